@@ -1,0 +1,60 @@
+export type ErrorCode =
+  | 'INVALID_ARGS'
+  | 'NO_ALLOWED_DIRECTORIES'
+  | 'OUTSIDE_ALLOWED'
+  | 'NOT_FOUND'
+  | 'NOT_A_DIRECTORY'
+  | 'NOT_A_FILE'
+  | 'PERMISSION_DENIED'
+  | 'SECRET_FILE'
+  | 'SYMLINK_LOOP'
+  | 'NOT_GRANTED'
+  | 'TOO_LARGE'
+  | 'BUSY'
+  | 'TIMEOUT'
+  | 'CANCELLED'
+  | 'IO_ERROR'
+  | 'INVALID_CONFIG'
+  | 'ENGINE_FAILED';
+
+/** A failure that the caller can act on: a stable code, and a message with the cause and the fix. */
+export class TreelineError extends Error {
+  override readonly name = 'TreelineError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function invalid(message: string): TreelineError {
+  return new TreelineError('INVALID_ARGS', message);
+}
+
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is TreelineError {
+  return error instanceof TreelineError && codes.includes(error.code);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The errno name of a failed system call. Anything else is a bug, and is thrown on. */
+export function errnoOf(error: unknown): string {
+  const { code, syscall } = error as NodeJS.ErrnoException;
+  if (typeof code !== 'string' || syscall === undefined) throw error;
+  return code;
+}
+
+/** An error in a form that crosses threads and processes. */
+export interface SentError {
+  code: ErrorCode;
+  message: string;
+}
+
+export function toSentError(error: unknown): SentError {
+  if (error instanceof TreelineError) return { code: error.code, message: error.message };
+  return { code: 'ENGINE_FAILED', message: `${messageOf(error)}. Try again, and report it if it repeats.` };
+}

@@ -1,0 +1,18 @@
+import { invalid } from './errors.js';
+
+/** Input past these is refused at once. docs/limits.md states them. */
+export const LIMITS = {
+  patternLength: 1024,
+  braceExpansions: 256,
+  listLength: 256,
+  pathLength: 65_536,
+  depth: 4096,
+  symlinkHops: 40,
+  ignoreFileBytes: 4 * 1024 * 1024,
+  requestBytes: 1024 * 1024,
+  minReplyBytes: 1000,
+} as const;
+
+export function checkLength(what: string, text: string, most: number): void {
+  if (text.length > most) throw invalid(`${what} is ${text.length} characters long; the limit is ${most}. Shorten it.`);
+}

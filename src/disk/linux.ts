@@ -1,0 +1,186 @@
+import { constants } from 'node:fs';
+import { constants as osConstants } from 'node:os';
+import type { Bytes } from '../base/bytes.js';
+import { type Entries, type EntryType, forEachEntry } from '../base/entries.js';
+import { DirentParser } from './dirents.js';
+import { type Disk, type FolderRead, STAMPED_LINUX_FILE_SYSTEMS, type Stamp } from './disk.js';
+import { AT_FDCWD, type Block, checked, type Libc, O_PATH } from './libc.js';
+import { Opener } from './linux-open.js';
+import { errnoName, Field, type StatTable, typeOfFormat } from './stats.js';
+
+const AT_SYMLINK_NOFOLLOW = 0x100;
+const AT_NO_AUTOMOUNT = 0x800;
+const AT_EMPTY_PATH = 0x1000;
+const STATX_BASIC_STATS = 0x7ff;
+const STATX_BTIME = 0x800;
+const RLIMIT_NOFILE = 7;
+const EXT4_MAGIC = 0xef53;
+const READ_FOLDER = constants.O_RDONLY | constants.O_DIRECTORY;
+const PASS_THROUGH = O_PATH | constants.O_DIRECTORY;
+
+/** Offsets in struct statx, in 32-bit words. The layout is the same on every architecture. */
+const X = {
+  mask: 0,
+  links: 4,
+  uid: 5,
+  gid: 6,
+  mode: 7,
+  inode: 8,
+  size: 10,
+  blocks: 12,
+  accessed: 16,
+  created: 20,
+  changed: 24,
+  modified: 28,
+  device: 34,
+} as const;
+const STAMP_WORDS = [X.device, X.inode, X.changed, X.modified].flatMap((word) =>
+  word === X.changed || word === X.modified ? [word, word + 2] : [word, word + 1],
+);
+const KIND_MEMORY_MS = 1000;
+
+export class LinuxDisk implements Disk {
+  readonly side = 'linux';
+  readonly opener: Opener;
+  private readonly status: Block;
+  private readonly records: Block;
+  private readonly scratch: Block;
+  private readonly stamp: Block;
+  private readonly parser: DirentParser;
+  private kind = { device: -1, magic: 0, askedAt: 0 };
+
+  constructor(readonly libc: Libc) {
+    this.opener = new Opener(libc);
+    this.status = libc.allocate(256);
+    this.records = libc.allocate(64 * 1024);
+    this.scratch = libc.allocate(4096);
+    this.stamp = libc.allocate(STAMP_WORDS.length * 4);
+    this.parser = new DirentParser(this.records.bytes);
+    checked(this.statx(AT_FDCWD, this.opener.cString('/')), 'statx');
+  }
+
+  readFolder(path: Bytes): FolderRead {
+    const { libc, records, parser } = this;
+    const folder = checked(this.opener.open(path, READ_FOLDER), 'open');
+    try {
+      checked(this.statx(folder, this.opener.cString(''), AT_EMPTY_PATH), 'statx');
+      const stamp = this.lastStamp();
+      const changedAt = Math.max(this.time(X.changed), this.time(X.modified));
+      const magic = this.fileSystemOf(folder);
+      const typeAt = (nameOffset: number): EntryType | undefined => this.typeAt(folder, records.address + nameOffset);
+      let entries = '';
+      for (;;) {
+        const length = libc.call(libc.numbers.getdents64, folder, records.address, records.bytes.length);
+        if (checked(length, 'getdents64') === 0) break;
+        entries += parser.parse(length, typeAt);
+        // ext4 marks its last record, which saves the call that would only return 0.
+        if (parser.sawExt4End && magic === EXT4_MAGIC) break;
+      }
+      return { entries, changedAt, stamp: STAMPED_LINUX_FILE_SYSTEMS.has(magic) ? stamp : '' };
+    } finally {
+      libc.close(folder);
+    }
+  }
+
+  stampOf(path: Bytes, from = AT_FDCWD): Stamp {
+    // This may pass through a swapped link, but the result is only compared with a stamp taken safely.
+    const address = this.opener.cString(path);
+    return address !== 0 && this.statx(from, address) === 0 ? this.lastStamp() : '';
+  }
+
+  statEntries(path: Bytes, entries: Entries, table: StatTable): void {
+    const folder = this.opener.open(path, PASS_THROUGH);
+    if (folder < 0) {
+      forEachEntry(entries, () => table.addFailure(errnoName(-folder)));
+      return;
+    }
+    // Packed names end in NUL, so the kernel reads them where they lie.
+    const names = entries.length <= this.records.bytes.length ? this.records : this.libc.allocate(entries.length * 4);
+    names.bytes.write(entries, 'latin1');
+    for (let at = 0; at < entries.length; at = entries.indexOf('\0', at) + 1) {
+      const result = this.statx(folder, names.address + at + 2);
+      if (result < 0) table.addFailure(errnoName(-result));
+      else this.copyStatus(table.cells, table.nextRow());
+    }
+    this.libc.close(folder);
+  }
+
+  readLink(path: Bytes, name: Bytes): Bytes {
+    const { libc, scratch } = this;
+    const folder = checked(this.opener.open(path, PASS_THROUGH), 'open');
+    const link = this.opener.cString(name);
+    const length = libc.call(libc.numbers.readlinkat, folder, link, scratch.address, scratch.bytes.length);
+    libc.close(folder);
+    return scratch.bytes.toString('latin1', 0, checked(length, 'readlinkat'));
+  }
+
+  openFile(path: Bytes): number {
+    return checked(this.opener.open(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY), 'open');
+  }
+
+  trueSpelling(path: Bytes): Bytes {
+    return path;
+  }
+
+  descriptorLimit(): number {
+    checked(this.libc.call(this.libc.numbers.prlimit64, 0, RLIMIT_NOFILE, 0, this.scratch.address), 'prlimit64');
+    return this.scratch.words[0];
+  }
+
+  private statx(folder: number, name: number, flags = AT_SYMLINK_NOFOLLOW | AT_NO_AUTOMOUNT): number {
+    const { libc } = this;
+    return libc.call(libc.numbers.statx, folder, name, flags, STATX_BASIC_STATS | STATX_BTIME, this.status.address);
+  }
+
+  /** Undefined if the entry has vanished. */
+  private typeAt(folder: number, name: number): EntryType | undefined {
+    const result = this.statx(folder, name);
+    if (result === -osConstants.errno.ENOENT) return undefined;
+    checked(result, 'statx');
+    const type = typeOfFormat(this.status.words[X.mode] >> 12);
+    return type === '?' ? 'f' : type;
+  }
+
+  /** The magic number of the file system that the last statx described. */
+  private fileSystemOf(descriptor: number): number {
+    const device = this.device();
+    // Device numbers without a disk (major 0) are reused as soon as they are unmounted, so those are always asked.
+    const isKnown = device === this.kind.device && device >= 2 ** 32 && Date.now() - this.kind.askedAt < KIND_MEMORY_MS;
+    if (!isKnown) {
+      checked(this.libc.call(this.libc.numbers.fstatfs, descriptor, this.scratch.address), 'fstatfs');
+      this.kind = { device, magic: this.scratch.words[0], askedAt: Date.now() };
+    }
+    return this.kind.magic;
+  }
+
+  private lastStamp(): Stamp {
+    for (let i = 0; i < STAMP_WORDS.length; i++) this.stamp.words[i] = this.status.words[STAMP_WORDS[i]];
+    return this.stamp.bytes.toString('latin1');
+  }
+
+  private copyStatus(cells: Float64Array, row: number): void {
+    const { words } = this.status;
+    cells[row + Field.mode] = words[X.mode] & 0xffff;
+    cells[row + Field.size] = words[X.size] + words[X.size + 1] * 2 ** 32;
+    cells[row + Field.blocks] = words[X.blocks] + words[X.blocks + 1] * 2 ** 32;
+    cells[row + Field.modified] = this.time(X.modified);
+    cells[row + Field.links] = words[X.links];
+    cells[row + Field.device] = this.device();
+    cells[row + Field.inodeLow] = words[X.inode];
+    cells[row + Field.inodeHigh] = words[X.inode + 1];
+    cells[row + Field.uid] = words[X.uid];
+    cells[row + Field.gid] = words[X.gid];
+    cells[row + Field.accessed] = this.time(X.accessed);
+    cells[row + Field.changed] = this.time(X.changed);
+    cells[row + Field.created] = words[X.mask] & STATX_BTIME ? this.time(X.created) : 0;
+  }
+
+  private device(): number {
+    return this.status.words[X.device] * 2 ** 32 + this.status.words[X.device + 1];
+  }
+
+  private time(at: number): number {
+    const { words } = this.status;
+    return (words[at] + (words[at + 1] | 0) * 2 ** 32) * 1000 + words[at + 2] / 1e6;
+  }
+}

@@ -1,0 +1,39 @@
+import { type Bytes, toBytes } from '../base/bytes.js';
+import { checkLength, LIMITS } from '../base/limits.js';
+import { Patterns, type Rule } from './patterns.js';
+
+const UTF8_BOM = /^\xef\xbb\xbf/;
+
+/** Adds the rules of one ignore file to those in force in its folder. */
+export function withIgnoreFile(patterns: Patterns, content: Bytes): Patterns {
+  return patterns.with(content.replace(UTF8_BOM, '').split(/\r?\n/).flatMap(parseLine), { git: true });
+}
+
+/** The `exclude` argument: gitignore lines that start at the start of the walk. */
+export function compileExclude(lines: readonly string[]): Patterns {
+  for (const line of lines) checkLength('An exclude pattern', line, LIMITS.patternLength);
+  // `./build` matches nothing in an ignore file, but whoever types it here means `/build`.
+  return withIgnoreFile(Patterns.none, toBytes(lines.map((line) => line.replace(/^(!?)\.\//, '$1/')).join('\n')));
+}
+
+function parseLine(line: Bytes): Rule[] {
+  if (line.startsWith('#')) return [];
+  let text = trimUnescapedSpaces(line);
+  const isNegated = text.startsWith('!');
+  if (isNegated) text = text.slice(1);
+  const onlyFolders = text.endsWith('/');
+  if (onlyFolders) text = text.slice(0, -1);
+  if (text === '' || text.length > LIMITS.patternLength * 4) return [];
+  const segments = text.includes('/') ? text.replace(/^\//, '').split('/') : ['**', text];
+  return [{ segments, isNegated, onlyFolders }];
+}
+
+function trimUnescapedSpaces(line: Bytes): Bytes {
+  let end = 0;
+  for (let at = 0; at < line.length; at++) {
+    if (line[at] === ' ') continue;
+    if (line[at] === '\\') at++;
+    end = at + 1;
+  }
+  return line.slice(0, end);
+}

@@ -1,0 +1,93 @@
+/**
+ * Globs on one name: find's `-name`, and each segment of a path pattern.
+ * Glob libraries compile `*a*a*a*b` to an expression that backtracks for hours. Here each piece between
+ * stars is taken at its first match and never revisited, so time is at most pattern length × name length.
+ */
+import { type Bytes, isAscii, toBytes, toText } from '../base/bytes.js';
+import { literalSource, NOTHING, readBracket } from './brackets.js';
+
+export interface NameMatcher {
+  test(name: Bytes): boolean;
+  /** Text that the packed entry of every matching name contains; may be empty. */
+  needle: string;
+}
+
+export interface NameSyntax {
+  ignoreCase?: boolean;
+  /** git matches byte by byte, and an unclosed `[` matches nothing. */
+  git?: boolean;
+}
+
+/** One character of the pattern: a literal, or an expression that matches one character. */
+type Token = { literal: string } | { source: string };
+
+export function compileName(pattern: Bytes, syntax: NameSyntax = {}): NameMatcher {
+  const pieces = splitAtStars(Array.from(syntax.git ? pattern : toText(pattern)), syntax);
+  const asBytes = (text: string): Bytes => (syntax.git ? text : toBytesKeepingStrays(text));
+  const needle = syntax.ignoreCase ? '' : asBytes(longestLiteral(pieces));
+  const literals = pieces.map(literalOf);
+  if (!syntax.ignoreCase && pieces.length <= 2 && literals.every((literal) => literal !== undefined)) {
+    return { test: literalTest(literals.map(asBytes)), needle };
+  }
+  const expression = new RegExp(sourceOf(pieces), syntax.ignoreCase ? 'isu' : 'su');
+  return { test: (name) => expression.test(syntax.git ? name : toText(name)), needle };
+}
+
+function splitAtStars(pattern: string[], syntax: NameSyntax): Token[][] {
+  const pieces: Token[][] = [[]];
+  for (let at = 0; at < pattern.length; ) {
+    const character = pattern[at];
+    const piece = pieces[pieces.length - 1];
+    const bracket = character === '[' ? readBracket(pattern, at) : undefined;
+    at = bracket ? bracket.end : at + 1;
+    if (bracket) piece.push({ source: bracket.source });
+    else if (character === '?') piece.push({ source: '.' });
+    else if (character === '[' && syntax.git) piece.push({ source: NOTHING });
+    else if (character === '\\') piece.push(at < pattern.length ? { literal: pattern[at++] } : { source: NOTHING });
+    else if (character !== '*') piece.push({ literal: character });
+    else if (piece.length > 0 || pieces.length === 1) pieces.push([]);
+  }
+  return pieces;
+}
+
+function literalOf(piece: Token[]): string | undefined {
+  return piece.every((token) => 'literal' in token) ? piece.map((token) => token.literal).join('') : undefined;
+}
+
+function literalTest([head, tail]: Bytes[]): (name: Bytes) => boolean {
+  if (tail === undefined) return (name) => name === head;
+  const shortest = head.length + tail.length;
+  return (name) => name.length >= shortest && name.endsWith(tail) && name.startsWith(head);
+}
+
+function sourceOf(pieces: Token[][]): string {
+  const sources = pieces.map((piece) =>
+    piece.map((token) => ('literal' in token ? literalSource(token.literal) : token.source)).join(''),
+  );
+  if (sources.length === 1) return `^${sources[0]}$`;
+  // A lookahead and a back-reference to it make an atomic group.
+  const middle = sources.slice(1, -1).map((source, index) => `(?=(.*?${source}))(?:\\${index + 1})`);
+  return `^${sources[0]}${middle.join('')}.*${sources[sources.length - 1]}$`;
+}
+
+function longestLiteral(pieces: Token[][]): string {
+  const runs = ['/'];
+  for (const [index, piece] of pieces.entries()) {
+    if (index > 0) runs.push('');
+    for (const token of piece) {
+      if ('literal' in token) runs[runs.length - 1] += token.literal;
+      else runs.push('');
+    }
+  }
+  runs[runs.length - 1] += '\0';
+  const longest = runs.reduce((best, run) => (run.length > best.length ? run : best));
+  // String search skips along by the needle's first character, and every entry holds a slash.
+  return longest.length > 4 ? longest.replace(/^\//, '') : longest.length > 1 ? longest : '';
+}
+
+function toBytesKeepingStrays(text: string): Bytes {
+  if (isAscii(text)) return text;
+  return text.replace(/([\udc80-\udcff])|[^\udc80-\udcff]+/gu, (run, stray?: string) =>
+    stray ? String.fromCharCode(stray.charCodeAt(0) & 0xff) : toBytes(run),
+  );
+}

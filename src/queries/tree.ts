@@ -1,0 +1,69 @@
+import { type Bytes, compareBytes, toText } from '../base/bytes.js';
+import { countEntries, forEachEntry } from '../base/entries.js';
+import type { Call } from '../walk/call.js';
+import { Walk, type WalkOptions } from '../walk/walk.js';
+import { folderStartOf, requireReadable } from './starts.js';
+
+export interface TreeOptions extends WalkOptions {
+  path?: string;
+  /** 1 is the direct contents; 0 is unlimited. */
+  maxDepth?: number;
+}
+
+export interface TreeNode {
+  name: Bytes;
+  /** Present for every directory. Directories first, then files, each in English alphabetical order. */
+  children?: TreeNode[];
+  /** Direct entries that exist but are not in `children`. */
+  omitted: number;
+}
+
+/** The least that an entry takes in a reply, beside its name and its indentation. */
+const LEAST_ENTRY_BYTES = 40;
+const LEAST_BYTES_PER_LEVEL = 16;
+
+/** The tree, down to `maxDepth` or to the first level that cannot fit in `mostBytes`. */
+export async function tree(call: Call, options: TreeOptions, mostBytes = Number.POSITIVE_INFINITY): Promise<TreeNode> {
+  let deepest = options.maxDepth || Number.POSITIVE_INFINITY;
+  const bytesByLevel: number[] = [];
+  let bytes = 0;
+  const walk: Walk<TreeNode> = new Walk<TreeNode>(call, options, {
+    entersSystemFolders: true,
+    // Folders on the deepest level are still listed, for their count.
+    isStillWanted: ({ depth }) => depth <= deepest,
+    visit(directory) {
+      const { entries, state: node, depth } = directory;
+      if (depth >= deepest) {
+        node.omitted = countEntries(entries);
+        return;
+      }
+      const folders: TreeNode[] = [];
+      const files: TreeNode[] = [];
+      forEachEntry(entries, (name, type) => {
+        if (type === 'd') folders.push({ name, children: [], omitted: 0 });
+        else files.push({ name, children: undefined, omitted: 0 });
+      });
+      for (const folder of folders) walk.enter(directory, folder.name, folder);
+      node.children = alphabetical(folders).concat(alphabetical(files));
+      const cost = entries.length + node.children.length * (LEAST_ENTRY_BYTES + depth * LEAST_BYTES_PER_LEVEL);
+      bytesByLevel[depth] = (bytesByLevel[depth] ?? 0) + cost;
+      bytes += cost;
+      // Drop the last level for as long as those above it overflow by themselves.
+      while (bytes - bytesByLevel[bytesByLevel.length - 1] > mostBytes) bytes -= bytesByLevel.pop() as number;
+      if (bytes > mostBytes) deepest = bytesByLevel.length;
+    },
+  });
+  const start = await folderStartOf(call, options.path);
+  const root: TreeNode = { name: start.shown, children: [], omitted: 0 };
+  await walk.run(start, root);
+  requireReadable(call, start);
+  return root;
+}
+
+function alphabetical(nodes: TreeNode[]): TreeNode[] {
+  if (nodes.length < 2) return nodes;
+  return nodes
+    .map((node) => ({ node, text: toText(node.name) }))
+    .sort((a, b) => a.text.localeCompare(b.text, 'en') || compareBytes(a.node.name, b.node.name))
+    .map(({ node }) => node);
+}

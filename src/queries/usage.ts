@@ -1,0 +1,111 @@
+import type { Bytes } from '../base/bytes.js';
+import { Field, type Stat } from '../disk/stats.js';
+import { parseByteCount } from '../filters/size.js';
+import type { Call } from '../walk/call.js';
+import type { Directory } from '../walk/directory.js';
+import { Walk, type WalkOptions } from '../walk/walk.js';
+import { startOf, statusOf } from './starts.js';
+import { type Position, type Slice, type Stretch, Window } from './window.js';
+
+const BLOCK_BYTES = 512;
+
+export interface UsageOptions extends WalkOptions {
+  path?: string;
+  /** How many levels get rows: by default 1, and 0 for the total alone. Sizes always count everything. */
+  maxDepth?: number;
+  /** Rows for files too. */
+  all?: boolean;
+  /** File lengths, not allocated blocks. */
+  apparentSize?: boolean;
+  oneFileSystem?: boolean;
+  /** Only rows of at least this size (`100M`), or with a minus sign at most this size. */
+  threshold?: string;
+}
+
+/** `key` is the path as shown, and `rank` the size negated. */
+export interface UsageRow extends Position {
+  size: number;
+  isFolder: boolean;
+}
+
+export interface Usage extends Slice<UsageRow> {
+  path: Bytes;
+  totalSize: number;
+}
+
+/** A folder that gets a row. Deeper ones add to the one above them. */
+interface Total {
+  path: Bytes;
+  size: number;
+  parent: Total | undefined;
+}
+
+interface File {
+  path: Bytes;
+  size: number;
+  total: Total;
+  hasRow: boolean;
+}
+
+/** Sizes as GNU du counts them, largest first. The start's own row is left to the caller. */
+export async function usage(call: Call, options: UsageOptions, stretch: Stretch): Promise<Usage> {
+  const { maxDepth = 1, all = false, apparentSize, oneFileSystem } = options;
+  const passes = compileThreshold(options.threshold);
+  const sizeOf = (status: Stat): number => (apparentSize ? status.size : status.get(Field.blocks) * BLOCK_BYTES);
+  const window = new Window<UsageRow>(stretch);
+  const addRow = (path: Bytes, size: number, isFolder: boolean): void => {
+    if (passes(size) && !window.skips(1, -size, '')) window.offer({ rank: -size, key: path, size, isFolder });
+  };
+  const hardLinks = new Map<string, File>();
+  const start = await startOf(call, options.path, false);
+  const startDevice = statusOf(start).get(Field.device);
+  const root: Total = { path: start.shown, size: sizeOf(statusOf(start)), parent: undefined };
+  const totals: Total[] = [];
+
+  const count = (directory: Directory<Total>, prefix: Bytes, name: Bytes, status: Stat): void => {
+    const total = directory.state;
+    const size = sizeOf(status);
+    const isShown = directory.depth < maxDepth;
+    if (oneFileSystem && status.get(Field.device) !== startDevice) call.omissions.otherFileSystems.add(prefix + name);
+    else if (status.type === 'd') {
+      const own = isShown ? { path: prefix + name, size: 0, parent: total } : total;
+      if (isShown) totals.push(own);
+      own.size += size;
+      walk.enter(directory, name, own);
+    } else if (status.get(Field.links) > 1) {
+      const { identity } = status;
+      const known = hardLinks.get(identity);
+      const path = prefix + name;
+      if (!known || path < known.path) hardLinks.set(identity, { path, size, total, hasRow: all && isShown });
+    } else {
+      total.size += size;
+      if (all && isShown) addRow(prefix + name, size, false);
+    }
+  };
+  const walk: Walk<Total> = new Walk<Total>(call, options, {
+    visit(directory) {
+      const { real, shownPrefix } = directory;
+      walk.stats.add({ real, shownPrefix }, directory.entries, (name, status) => count(directory, shownPrefix, name, status));
+    },
+  });
+
+  if (statusOf(start).type === 'l') call.omissions.linkStarts.add(start.shown);
+  if (statusOf(start).type === 'd') await walk.run(start, root);
+  for (const { path, size, total, hasRow } of hardLinks.values()) {
+    total.size += size;
+    if (hasRow) addRow(path, size, false);
+  }
+  // Each folder was added after its parent, so going backwards finishes children first.
+  for (const { path, size, parent } of totals.reverse()) {
+    (parent as Total).size += size;
+    addRow(path, size, true);
+  }
+  const slice = window.take();
+  return { ...slice, hasMore: slice.hasMore && !call.timeout, path: start.shown, totalSize: root.size };
+}
+
+function compileThreshold(threshold: string | undefined): (size: number) => boolean {
+  if (threshold === undefined) return () => true;
+  const bytes = parseByteCount('threshold', threshold.trim().replace(/^[+-]/, ''));
+  return threshold.trim().startsWith('-') ? (size) => size <= bytes : (size) => size >= bytes;
+}

@@ -1,0 +1,48 @@
+import type { CheckedPath } from '../access/check.js';
+import type { Bytes } from '../base/bytes.js';
+import type { Entries } from '../base/entries.js';
+import { joinPath } from '../disk/disk.js';
+import { type Folder, NO_FOLDERS } from './folder.js';
+import type { Scope } from './scope.js';
+
+/** One folder as one walk sees it. `State` is whatever the query carries down. */
+export class Directory<State> {
+  /** What the rules leave visible. */
+  entries: Entries = '';
+  /** Whether it holds nothing that the policy allows, excluded and ignored entries counted. */
+  isEmpty = false;
+  subfolders: readonly Folder[] = NO_FOLDERS;
+  private knownPath: Bytes | undefined;
+
+  constructor(
+    readonly start: CheckedPath,
+    readonly parent: Directory<State> | undefined,
+    readonly folder: Folder,
+    /** 0 for the start. */
+    readonly depth: number,
+    public scope: Scope,
+    readonly state: State,
+  ) {
+    this.knownPath = parent ? undefined : '';
+  }
+
+  /** Below the start, with a trailing slash; empty for the start. Built only if someone asks. */
+  get path(): Bytes {
+    this.knownPath ??= `${(this.parent as Directory<State>).path}${this.folder.name}/`;
+    return this.knownPath;
+  }
+
+  get real(): Bytes {
+    return this.parent ? joinPath(this.start.real, this.parent.path + this.folder.name) : this.start.real;
+  }
+
+  /** As replies print it. */
+  get shown(): Bytes {
+    return this.parent ? this.parent.shownPrefix + this.folder.name : this.start.shown;
+  }
+
+  /** What replies print before the name of an entry here. */
+  get shownPrefix(): Bytes {
+    return joinPath(this.start.shown, this.path);
+  }
+}

@@ -1,0 +1,58 @@
+import type { Bytes } from '../base/bytes.js';
+import { type Entries, forEachEntryWith } from '../base/entries.js';
+import type { Stamp } from '../disk/disk.js';
+
+export const NO_FOLDERS: readonly Folder[] = [];
+
+/** What is known of one folder. One without a parent is not in the cache, and lives for one walk. */
+export class Folder {
+  /** A watch vouches for `entries`: they can be used without asking the disk. */
+  isCurrent = false;
+  entries: Entries = '';
+  /** In the byte order of their names. */
+  children: readonly Folder[] = NO_FOLDERS;
+  /** The number of the last call that came here. No child's is higher. */
+  usedBy = 0;
+  stamp: Stamp = '';
+  /** `entries` are good for as long as `stamp` is unchanged. */
+  isSettled = false;
+  watch = 0;
+  /** Counts the reasons to doubt it, so that a read which overlapped one is not trusted. */
+  doubts = 0;
+
+  constructor(
+    public name: Bytes,
+    public parent: Folder | undefined,
+  ) {}
+
+  /** The index of the child `name`, or where it would go. */
+  placeOf(name: Bytes): number {
+    let low = 0;
+    for (let high = this.children.length; low < high; ) {
+      const middle = (low + high) >>> 1;
+      if (this.children[middle].name < name) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  child(name: Bytes): Folder | undefined {
+    const child = this.children[this.placeOf(name)];
+    return child?.name === name ? child : undefined;
+  }
+
+  /** Visits this folder and those below it, down to wherever `visit` returns false. */
+  forEachBelow(visit: (folder: Folder) => boolean): void {
+    const pending: Folder[] = [this];
+    for (let folder = pending.pop(); folder; folder = pending.pop()) {
+      const { children } = folder;
+      if (visit(folder)) for (const child of children) pending.push(child);
+    }
+  }
+}
+
+export function subfolderNames(entries: Entries): Bytes[] {
+  const names: Bytes[] = [];
+  forEachEntryWith(entries, 'd/', (name) => names.push(name));
+  return names.length > 1 ? names.sort() : names;
+}
