@@ -46,8 +46,7 @@ export function checkPath(disk: Disk, policy: Policy, path: string, followLast: 
 }
 
 export function readingsFor(policy: Policy, path: string): Spelling[] {
-  const bases = policy.workingDirectory ? [policy.workingDirectory] : policy.roots.map((root) => root.given);
-  return readingsOf(path, bases, policy.home);
+  return readingsOf(path, policy.bases ?? policy.roots.map((root) => root.given), policy.home);
 }
 
 /** Whether the text of an absolute path lies in an allowed directory. The disk may still say otherwise. */

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { type Bytes, toBytes } from '../base/bytes.js';
+import { compileAnywhere } from '../filters/glob.js';
 import { paths } from './paths.js';
 import { expandShorthand } from './spellings.js';
 
@@ -18,8 +19,10 @@ export interface Policy {
   secretFiles: Bytes[];
   /** What `~` means. */
   home: Bytes;
-  /** Where relative paths start. Without it they start at each root in turn. */
-  workingDirectory?: Bytes;
+  /** Where relative paths start, in turn. By default, at each root. */
+  bases?: Bytes[];
+  /** Where a call without a path starts. By default, at the roots. */
+  defaultPath?: string;
   refuseSymlinks?: boolean;
 }
 
@@ -31,14 +34,16 @@ export interface PolicyOptions {
 }
 
 export function makePolicy(options: PolicyOptions): Policy {
-  const home = homeDirectory();
-  return {
+  const policy = {
     roots: toRoots(options.allow),
     deny: (options.deny ?? []).map((glob) => glob.replace(/^~(?=\/)/, () => homedir().replaceAll('\\', '/'))),
     allowSecrets: options.allowSecrets ?? false,
     secretFiles: (options.secretFiles ?? []).map(toAbsolute),
-    home,
+    home: homeDirectory(),
   };
+  // A bad pattern should stop the start, not fail every call.
+  compileAnywhere(policy.deny);
+  return policy;
 }
 
 export function toRoots(folders: readonly string[]): Root[] {

@@ -45,7 +45,8 @@ function fromFileUri(uri: Bytes): Bytes {
     .replace(/^file:(?:\/\/(?:localhost)?(?=\/))?/i, '')
     .replace(/%(?!00)([0-9a-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
   if (paths.isWindows) return path.replace(/^\/(?=[A-Za-z]:)/, '');
-  if (/^file:\/\/(?!\/|localhost\/)/i.test(uri)) throw invalid('A file URI needs three slashes: file:///home/me/notes.');
+  if (/^file:\/\/(?!\/|localhost\/)/i.test(uri))
+    throw invalid('A file URI needs three slashes: file:///home/me/notes.');
   return path;
 }
 

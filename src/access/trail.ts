@@ -108,7 +108,8 @@ export class Trail {
     const matches: Bytes[] = [];
     const { entries } = this.attempt(this.real, () => this.disk.readFolder(this.real));
     forEachEntry(entries, (other) => {
-      const isVisible = (): boolean => [this.real, this.given].every((at) => rulesInside(this.deny, joinPath(at, other)));
+      const isVisible = (): boolean =>
+        [this.real, this.given].every((at) => rulesInside(this.deny, joinPath(at, other)));
       if (looseForm(other) === wanted && isVisible()) matches.push(other);
     });
     return matches.length === 1 ? matches[0] : name;

@@ -22,7 +22,11 @@ export function forEachEntry(entries: Entries, visit: (name: Bytes, type: EntryT
 }
 
 /** Visits the entries whose packed form contains `needle`, without looking at the others. */
-export function forEachEntryWith(entries: Entries, needle: string, visit: (name: Bytes, type: EntryType) => void): void {
+export function forEachEntryWith(
+  entries: Entries,
+  needle: string,
+  visit: (name: Bytes, type: EntryType) => void,
+): void {
   for (let hit = entries.indexOf(needle); hit !== -1 && hit < entries.length; ) {
     const start = entries.lastIndexOf('\0', Math.max(hit - 1, 0)) + 1;
     const end = entries.indexOf('\0', hit);

@@ -33,8 +33,15 @@ export function invalid(message: string): TreelineError {
   return new TreelineError('INVALID_ARGS', message);
 }
 
-export function hasCode(error: unknown, ...codes: ErrorCode[]): error is TreelineError {
-  return error instanceof TreelineError && codes.includes(error.code);
+export function misconfigured(message: string): TreelineError {
+  return new TreelineError('INVALID_CONFIG', message);
+}
+
+export function hasCode<Code extends ErrorCode>(
+  error: unknown,
+  ...codes: Code[]
+): error is TreelineError & { code: Code } {
+  return error instanceof TreelineError && codes.includes(error.code as Code);
 }
 
 export function messageOf(error: unknown): string {

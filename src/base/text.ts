@@ -3,8 +3,8 @@ import { lazy } from './lazy.js';
 /** A file is binary if this much of its start holds a NUL character. */
 export const HEAD_BYTES = 32 * 1024;
 
-export const encodings = lazy(
-  (): typeof import('@exodus/bytes/encoding-lite.js') => require('@exodus/bytes/encoding-lite.js'),
+export const encodings = lazy((): typeof import('@exodus/bytes/encoding-lite.js') =>
+  require('@exodus/bytes/encoding-lite.js'),
 );
 
 /** UTF-8, or UTF-16 after a BOM. */

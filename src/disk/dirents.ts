@@ -31,7 +31,10 @@ export class DirentParser {
       if (end <= at + NAME_AT + 1 || end > length) throw new Error('malformed directory record');
       last = at;
       let from = at + NAME_AT;
-      if (records[from] === DOT && (records[from + 1] === 0 || (records[from + 1] === DOT && records[from + 2] === 0))) {
+      if (
+        records[from] === DOT &&
+        (records[from + 1] === 0 || (records[from + 1] === DOT && records[from + 2] === 0))
+      ) {
         continue;
       }
       let type = TYPE_CODES[records[at + TYPE_AT] & 15];

@@ -16,7 +16,9 @@ export class PortableDisk implements Disk {
   readonly side = 'portable';
 
   readFolder(path: Bytes): FolderRead {
-    const [found, before] = guarded(path, () => fs.readdirSync(native(path), { withFileTypes: true, encoding: 'latin1' }));
+    const [found, before] = guarded(path, () =>
+      fs.readdirSync(native(path), { withFileTypes: true, encoding: 'latin1' }),
+    );
     return {
       entries: found.map((entry) => packEntry(typeOf(entry), entry.name)).join(''),
       stamp: keepsStamps(path) ? stampFrom(before) : '',

@@ -26,7 +26,9 @@ export function parseMoment(text: string, now: number): number {
   const moment = date === undefined ? Number.NaN : Date.parse(`${date}T${time}${zone}`);
   // Date.parse rolls 30 February over into March.
   if (Number.isNaN(moment) || !new Date(date).toISOString().startsWith(date)) {
-    throw invalid('changed_since must be a span (15m, 2h, 3d), "today", or an ISO date (2026-03-01, 2026-03-01T09:30Z).');
+    throw invalid(
+      'changed_since must be a span (15m, 2h, 3d), "today", or an ISO date (2026-03-01, 2026-03-01T09:30Z).',
+    );
   }
   return moment;
 }

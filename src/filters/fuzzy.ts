@@ -49,7 +49,10 @@ export class FuzzyQuery {
   /** A quick test, on the letters that a name holds, that passes every name which could match. */
   sieve(inFolders: number): (letters: number) => boolean {
     const needed = this.words.filter((_, index) => !(inFolders & (1 << index)));
-    const choices = needed.length > 0 ? [needed.reduce((all, word) => all | word.letters, 0)] : this.words.map((word) => word.letters);
+    const choices =
+      needed.length > 0
+        ? [needed.reduce((all, word) => all | word.letters, 0)]
+        : this.words.map((word) => word.letters);
     return (letters) => {
       for (const wanted of choices) {
         const missing = wanted & ~letters;
@@ -70,7 +73,9 @@ export class FuzzyQuery {
     const spare = extension !== '' && !this.whole.text.includes(extension) ? extension.length : 0;
     const leftover = Math.abs(squashed.length - spare - fit.covered);
     const startsWord = nameWords.some((word) => this.whole.text.includes(word.slice(0, 3)));
-    return fit.cost + leftover * Cost.leftover + (spare ? Cost.leftoverExtension : 0) + (startsWord ? 0 : Cost.partOfWord);
+    return (
+      fit.cost + leftover * Cost.leftover + (spare ? Cost.leftoverExtension : 0) + (startsWord ? 0 : Cost.partOfWord)
+    );
   }
 
   private fitWhole(squashed: string): Fit | undefined {

@@ -27,7 +27,9 @@ export interface FindOptions extends WalkOptions {
   glob?: string;
   /** `15m`, `2h`, `3d` or an ISO date. */
   changedSince?: string;
+  /** Only empty files and directories. */
   empty?: boolean;
+  /** Only dangling symlinks. Nothing is both empty and broken, so together they mean either. */
   broken?: boolean;
   sort?: 'path' | 'size' | 'mtime';
 }
@@ -47,7 +49,7 @@ export function compileFilter(options: FindOptions): FindFilter {
   const { name, glob, type, ignoreCase, empty = false, broken = false } = options;
   checkLength('name', name ?? '', LIMITS.patternLength);
   const types = Array.from(type === undefined ? 'fdlbcps' : parseTypes(type))
-    .filter((letter) => (!empty || 'fd'.includes(letter)) && (!broken || letter === 'l'))
+    .filter((letter) => (!empty && !broken) || (empty && 'fd'.includes(letter)) || (broken && letter === 'l'))
     .join('');
   return {
     name: name === undefined ? undefined : compileName(toBytes(name), { ignoreCase }),
@@ -70,5 +72,5 @@ function compileStatusTests({ size, mtime, changedSince, empty }: FindOptions): 
     (!hasSize || hasSize(status.size)) &&
     (!hasAge || hasAge(status.modified)) &&
     (since === undefined || status.modified >= since) &&
-    (!empty || status.size === 0 || status.type === 'd');
+    (!empty || status.size === 0 || status.type !== 'f');
 }

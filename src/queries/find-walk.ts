@@ -1,6 +1,13 @@
 import type { CheckedPath } from '../access/check.js';
 import type { Bytes } from '../base/bytes.js';
-import { type Entries, type EntryType, forEachEntry, forEachEntryWith, packEntry } from '../base/entries.js';
+import {
+  type Entries,
+  type EntryType,
+  filterEntries,
+  forEachEntry,
+  forEachEntryWith,
+  packEntry,
+} from '../base/entries.js';
 import { joinPath } from '../disk/disk.js';
 import { Stat } from '../disk/stats.js';
 import type { Patterns } from '../filters/patterns.js';
@@ -61,7 +68,7 @@ class Finder implements Visitor<State> {
     // A glob is on the path below the start, which a folder has for its entries only.
     const isNamed = (status.type !== 'd' || !filter.glob) && this.passes(name, status.type, filter.glob);
     const isCandidate = isNamed && filter.empty && status.type === 'd';
-    if (isNamed && !isCandidate && (!filter.broken || (await this.dangling([start.real]))[0])) {
+    if (isNamed && !isCandidate && (!filter.broken || status.type !== 'l' || (await this.dangling([start.real]))[0])) {
       this.offer('', start.shown, status);
     }
     if (status.type === 'l') this.call.omissions.linkStarts.add(start.shown);
@@ -94,12 +101,15 @@ class Finder implements Visitor<State> {
   }
 
   private readonly collect = (name: Bytes, type: EntryType): void => {
-    if (this.passes(name, type, this.glob) && !(this.filter.empty && type === 'd')) this.matches += packEntry(type, name);
+    if (this.passes(name, type, this.glob) && !(this.filter.empty && type === 'd'))
+      this.matches += packEntry(type, name);
   };
 
   private passes(name: Bytes, type: EntryType, glob: Patterns | undefined): boolean {
     const { types, name: matcher } = this.filter;
-    return (types?.includes(type) ?? true) && (matcher?.test(name) ?? true) && (glob?.matches(name, type === 'd') ?? true);
+    return (
+      (types?.includes(type) ?? true) && (matcher?.test(name) ?? true) && (glob?.matches(name, type === 'd') ?? true)
+    );
   }
 
   private offer(prefix: Bytes, name: Bytes, status: Stat): void {
@@ -120,9 +130,12 @@ class Finder implements Visitor<State> {
     else this.offer('', start.shown, new Stat(start.status));
   }
 
-  private offerBroken(place: Place, links: Entries): void {
+  private offerBroken(place: Place, matches: Entries): void {
+    const others = filterEntries(matches, (_, type) => type !== 'l');
+    if (others !== '') this.offerListed(place, others);
     const names: Bytes[] = [];
-    forEachEntry(links, (name) => names.push(name));
+    forEachEntryWith(matches, 'l/', (name) => names.push(name));
+    if (names.length === 0) return;
     this.walk.batches.track(this.dangling(names.map((name) => joinPath(place.real, name))), (verdicts) => {
       const broken = names.filter((_, index) => verdicts[index]).map((name) => packEntry('l', name));
       if (broken.length > 0) this.offerListed(place, broken.join(''));

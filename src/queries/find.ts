@@ -24,10 +24,20 @@ export interface Match extends Position, Listed {
 /** One stretch of find's answer. */
 export async function find(call: Call, options: FindOptions, stretch: Stretch): Promise<Slice<Match>> {
   const window = new Window<Match>(stretch);
-  await findMatches(call, options, options.sort && options.sort !== 'path' ? ranked(window, options.sort) : byPath(window));
+  await findMatches(
+    call,
+    options,
+    options.sort && options.sort !== 'path' ? ranked(window, options.sort) : byPath(window),
+  );
   const slice = window.take();
   const readSizes = (within: Call): Promise<void> =>
-    within.untilDeadline(() => statListed(within, slice.rows.filter((row) => row.size === NOT_READ), fillIn));
+    within.untilDeadline(() =>
+      statListed(
+        within,
+        slice.rows.filter((row) => row.size === NOT_READ),
+        fillIn,
+      ),
+    );
   if (!call.timeout) await readSizes(call);
   if (call.timeout) {
     await call.briefly(OVERTIME_MS, readSizes);

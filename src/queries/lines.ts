@@ -91,8 +91,13 @@ export class Lines {
     for (let size = FIRST_CHUNK; end > bom; size = Math.min(size * 4, LARGEST_CHUNK)) {
       const position = Math.max(bom, end - size);
       const bytes = await this.content.read(position, end - position);
-      for (let at = bytes.lastIndexOf(LINE_FEED); at !== -1; at = at === 0 ? -1 : bytes.lastIndexOf(LINE_FEED, at - 1)) {
-        if (this.isLineFeed(bytes, at) && ++found === count) return { position: position + at - feedAt + width, line: -count };
+      for (
+        let at = bytes.lastIndexOf(LINE_FEED);
+        at !== -1;
+        at = at === 0 ? -1 : bytes.lastIndexOf(LINE_FEED, at - 1)
+      ) {
+        if (this.isLineFeed(bytes, at) && ++found === count)
+          return { position: position + at - feedAt + width, line: -count };
       }
       end = position;
     }

@@ -50,10 +50,13 @@ export async function list(call: Call, options: ListOptions, stretch: Stretch): 
       }
     },
     descend: ({ state, depth: level }, name) =>
-      level + 1 < depth && name <= state.lastShown ? { key: keyIn(state, name), lastShown: AFTER_EVERY_NAME } : undefined,
+      level + 1 < depth && name <= state.lastShown
+        ? { key: keyIn(state, name), lastShown: AFTER_EVERY_NAME }
+        : undefined,
     isStillWanted: ({ state }) => window.reaches(state.key, SEPARATOR),
     unreadable({ state, path, depth: level }, reason) {
-      if (level > 0) window.offer({ rank: 0, key: keyIn(state, ''), path: path.slice(0, -1), kind: 'unreadable', reason });
+      if (level > 0)
+        window.offer({ rank: 0, key: keyIn(state, ''), path: path.slice(0, -1), kind: 'unreadable', reason });
     },
   });
   const start = await folderStartOf(call, options.path);

@@ -1,12 +1,12 @@
 import type { Bytes } from '../base/bytes.js';
 import type { EntryType } from '../base/entries.js';
+import { failureAt } from '../base/errno.js';
 import { FuzzyQuery, LETTER_BITS } from '../filters/fuzzy.js';
 import type { Call } from '../walk/call.js';
 import type { Directory } from '../walk/directory.js';
 import { Walk, type WalkOptions } from '../walk/walk.js';
 import { requireReadable, startsOf, statusOf } from './starts.js';
 import { type Position, type Slice, Window } from './window.js';
-import { failureAt } from '../base/errno.js';
 
 export const DEFAULT_LOCATE_LIMIT = 20;
 const IGNORED_COST = 1_000_000;
@@ -41,7 +41,8 @@ export async function locate(call: Call, options: LocateOptions): Promise<Slice<
     const score = query.score(name, directory.state.inFolders);
     if (score === undefined) return;
     const isIgnored = directory.scope.ignores(name, type === 'd');
-    const rank = score + directory.depth * COST_PER_LEVEL + (type === 'd' ? FOLDER_COST : 0) + (isIgnored ? IGNORED_COST : 0);
+    const rank =
+      score + directory.depth * COST_PER_LEVEL + (type === 'd' ? FOLDER_COST : 0) + (isIgnored ? IGNORED_COST : 0);
     if (!window.skips(1, rank, '')) window.offer({ rank, key: directory.shownPrefix + name, type, isIgnored });
   };
   const walk = new Walk<State>(call, options, {

@@ -32,14 +32,18 @@ export async function longList(call: Call, options: LongListOptions): Promise<Lo
   const place = { real: start.real, shownPrefix: joinPath(start.shown, '') };
   const entries: Details[] = [];
   let hiddenCount = 0;
-  const walk: Walk<true> = new Walk<true>(call, {}, {
-    entersSystemFolders: true,
-    visit(directory) {
-      const shown = options.all ? directory.entries : filterEntries(directory.entries, (name) => name[0] !== '.');
-      hiddenCount = countEntries(directory.entries) - countEntries(shown);
-      walk.stats.add(place, shown, (name, status) => entries.push(detailsOf(name, status, names)));
+  const walk: Walk<true> = new Walk<true>(
+    call,
+    {},
+    {
+      entersSystemFolders: true,
+      visit(directory) {
+        const shown = options.all ? directory.entries : filterEntries(directory.entries, (name) => name[0] !== '.');
+        hiddenCount = countEntries(directory.entries) - countEntries(shown);
+        walk.stats.add(place, shown, (name, status) => entries.push(detailsOf(name, status, names)));
+      },
     },
-  });
+  );
   await walk.run(start, true);
   requireReadable(call, start);
   await call.untilDeadline(() => addTargets(call, place, entries));
@@ -49,5 +53,6 @@ export async function longList(call: Call, options: LongListOptions): Promise<Lo
 function orderFor({ sort, reverse, dirsFirst }: LongListOptions): (a: Details, b: Details) => number {
   const measure = (entry: Details): number => (sort === 'size' ? entry.size : sort === 'time' ? entry.modified : 0);
   const group = (entry: Details): number => (dirsFirst && entry.type === 'd' ? 0 : 1);
-  return (a, b) => group(a) - group(b) || (reverse ? -1 : 1) * (measure(b) - measure(a) || compareBytes(a.name, b.name));
+  return (a, b) =>
+    group(a) - group(b) || (reverse ? -1 : 1) * (measure(b) - measure(a) || compareBytes(a.name, b.name));
 }

@@ -37,7 +37,9 @@ export function readRange(
   const fromResume = (piece: Piece): Piece[] => {
     const skipped = resume && piece.line === resume.line ? resume.column - piece.column : 0;
     if (skipped <= 0) return [piece];
-    return skipped >= piece.text.length ? [] : [{ ...piece, column: piece.column + skipped, text: piece.text.slice(skipped) }];
+    return skipped >= piece.text.length
+      ? []
+      : [{ ...piece, column: piece.column + skipped, text: piece.text.slice(skipped) }];
   };
   async function* pieces(): AsyncGenerator<Piece[]> {
     for await (const group of lines.from(first, pieceLength)) {

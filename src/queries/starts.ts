@@ -11,15 +11,23 @@ import type { Place } from '../walk/stat-queue.js';
 
 /** Where a search begins: at `path`, or else in every allowed directory. */
 export async function startsOf(call: Call, path: string | undefined, followLast: boolean): Promise<CheckedPath[]> {
-  if (path !== undefined && (path !== '/' || isInside(call.policy, '/'))) return [await call.checkPath(path, followLast)];
-  if (call.policy.workingDirectory) return [await call.checkPath('.', followLast)];
+  if (path !== undefined && (path !== '/' || isInside(call.policy, '/')))
+    return [await call.checkPath(path, followLast)];
+  if (call.policy.defaultPath) return [await call.checkPath(call.policy.defaultPath, followLast)];
   const roots = outermost(call.policy.roots);
   const starts: CheckedPath[] = [];
   for (const { given } of roots) {
     try {
       starts.push(await call.checkPath(forJson(given), true));
     } catch (error) {
-      const isUnavailable = hasCode(error, 'NOT_FOUND', 'PERMISSION_DENIED', 'OUTSIDE_ALLOWED', 'NOT_GRANTED', 'IO_ERROR');
+      const isUnavailable = hasCode(
+        error,
+        'NOT_FOUND',
+        'PERMISSION_DENIED',
+        'OUTSIDE_ALLOWED',
+        'NOT_GRANTED',
+        'IO_ERROR',
+      );
       if (!isUnavailable || roots.length === 1) throw error;
       call.omissions.unreadable.add(given, error.code.toLowerCase().replace('_', ' '));
     }
@@ -29,7 +37,7 @@ export async function startsOf(call: Call, path: string | undefined, followLast:
 
 /** For a query on one path, which defaults to the first allowed directory. */
 export function startOf(call: Call, path: string | undefined, followLast: boolean): Promise<CheckedPath> {
-  return call.checkPath(path ?? (call.policy.workingDirectory ? '.' : forJson(call.policy.roots[0].given)), followLast);
+  return call.checkPath(path ?? call.policy.defaultPath ?? forJson(call.policy.roots[0].given), followLast);
 }
 
 export async function folderStartOf(call: Call, path: string | undefined): Promise<CheckedPath> {

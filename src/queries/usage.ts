@@ -47,7 +47,7 @@ interface File {
   hasRow: boolean;
 }
 
-/** Sizes as GNU du counts them, largest first. The start's own row is left to the caller. */
+/** Sizes as GNU du counts them, largest first, beginning with the start. */
 export async function usage(call: Call, options: UsageOptions, stretch: Stretch): Promise<Usage> {
   const { maxDepth = 1, all = false, apparentSize, oneFileSystem } = options;
   const passes = compileThreshold(options.threshold);
@@ -85,7 +85,9 @@ export async function usage(call: Call, options: UsageOptions, stretch: Stretch)
   const walk: Walk<Total> = new Walk<Total>(call, options, {
     visit(directory) {
       const { real, shownPrefix } = directory;
-      walk.stats.add({ real, shownPrefix }, directory.entries, (name, status) => count(directory, shownPrefix, name, status));
+      walk.stats.add({ real, shownPrefix }, directory.entries, (name, status) =>
+        count(directory, shownPrefix, name, status),
+      );
     },
   });
 
@@ -100,6 +102,8 @@ export async function usage(call: Call, options: UsageOptions, stretch: Stretch)
     (parent as Total).size += size;
     addRow(path, size, true);
   }
+  // No row is larger, and its path is the start of every other, so it comes first.
+  window.offer({ rank: -root.size, key: start.shown, size: root.size, isFolder: statusOf(start).type === 'd' });
   const slice = window.take();
   return { ...slice, hasMore: slice.hasMore && !call.timeout, path: start.shown, totalSize: root.size };
 }

@@ -8,7 +8,7 @@ import { Omissions } from './omissions.js';
 
 /** How long a call may hold the main thread before others get a turn. */
 const SLICE_MS = 4;
-const PROGRESS_MS = 250;
+const PROGRESS_MS = 200;
 
 export interface CallOptions {
   policy: Policy;
@@ -27,7 +27,6 @@ export class Call {
   private stopReason: TreelineError | undefined;
   private readonly waiters = new Set<(reason: Error) => void>();
   private sliceEnd = performance.now() + SLICE_MS;
-  private nextProgress = performance.now() + PROGRESS_MS;
 
   private constructor(
     readonly engine: Engine,
@@ -40,16 +39,18 @@ export class Call {
 
   static async run<T>(engine: Engine, options: CallOptions, work: (call: Call) => Promise<T>): Promise<T> {
     const call = new Call(engine, options);
-    const { signal, timeoutMs } = options;
+    const { signal, timeoutMs, onProgress } = options;
     const cancel = (): void => call.stop(new TreelineError('CANCELLED', 'The call was cancelled.'));
     const expire = (): void => call.stop(timeoutError(timeoutMs ?? 0));
     const timer = timeoutMs ? setTimeout(expire, timeoutMs) : undefined;
+    const ticker = onProgress && setInterval(() => onProgress(call.foldersVisited), PROGRESS_MS);
     if (signal?.aborted) cancel();
     signal?.addEventListener('abort', cancel);
     try {
       return await work(call);
     } finally {
       clearTimeout(timer);
+      clearInterval(ticker);
       signal?.removeEventListener('abort', cancel);
       engine.endCall();
     }
@@ -105,11 +106,7 @@ export class Call {
   async giveWay(): Promise<void> {
     await nextTurn();
     if (this.stopReason) throw this.stopReason;
-    const now = performance.now();
-    this.sliceEnd = now + SLICE_MS;
-    if (now < this.nextProgress) return;
-    this.nextProgress = now + PROGRESS_MS;
-    this.options.onProgress?.(this.foldersVisited);
+    this.sliceEnd = performance.now() + SLICE_MS;
   }
 
   private stop(reason: TreelineError): void {

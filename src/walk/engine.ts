@@ -8,6 +8,7 @@ import type { Disk } from '../disk/disk.js';
 import { LinuxDisk } from '../disk/linux.js';
 import { Mounts } from '../disk/mounts.js';
 import { Cache } from './cache.js';
+import { jobs } from './jobs.js';
 import { Pool } from './pool.js';
 import { Watches } from './watches.js';
 
@@ -50,7 +51,7 @@ export class Engine {
     const host = {
       warn,
       catchUp: () => this.catchUp(),
-      isBusy: () => this.activeCalls > 0,
+      isBusy: () => !this.isIdle,
       mayHang: (path: Bytes) => this.isHangingMount(path),
     };
     this.cache.watcher = this.watches = new Watches(disk, this.cache, host, maxWatches);
@@ -69,12 +70,24 @@ export class Engine {
   }
 
   /** Whether a call under `policy` must keep all disk work off the main thread. */
-  needsThreads(policy: Policy): boolean {
+  needsThreads({ roots }: Pick<Policy, 'roots'>): boolean {
     if (!this.options.survivesHangs) return false;
     if (!this.mounts) return true;
     const overlaps = (mount: Bytes): boolean =>
-      spellingsOf(policy.roots).some((root) => paths.holds(root, mount) || paths.holds(mount, root));
+      spellingsOf(roots).some((root) => paths.holds(root, mount) || paths.holds(mount, root));
     return this.mounts.mayHang.some(overlaps);
+  }
+
+  /** Where an allowed directory really is, if it can be reached. */
+  async realPath(given: Bytes): Promise<Bytes | undefined> {
+    this.catchUp();
+    // Its links could lead to any mount at all.
+    const mayHang = this.needsThreads({ roots: [{ given: '/' }] });
+    return mayHang ? this.pool.runAlone('realPath', given) : jobs.realPath(this.disk, given);
+  }
+
+  get isIdle(): boolean {
+    return this.activeCalls === 0;
   }
 
   warn(message: string): void {

@@ -75,7 +75,10 @@ export const jobs = {
   },
 
   /** Fewer bytes than asked for means the end of the file. */
-  readPart(disk: Disk, { path, position, length }: { path: Bytes; position: number; length: number }): FilePart | Failed {
+  readPart(
+    disk: Disk,
+    { path, position, length }: { path: Bytes; position: number; length: number },
+  ): FilePart | Failed {
     return orFailed(() => {
       const { descriptor, size, inode } = openRegular(disk, path);
       try {

@@ -138,7 +138,11 @@ export class Walk<State> {
         const reason = noteFailure(this.call, directory.shown, texts.pop() as string);
         if (reason) this.visitor.unreadable?.(directory, reason);
       } else if (outcomes[i] !== Outcome.unchanged) {
-        const read = { stamp: texts.pop() as string, entries: texts.pop() as string, isSettled: outcomes[i] === Outcome.readSettled };
+        const read = {
+          stamp: texts.pop() as string,
+          entries: texts.pop() as string,
+          isSettled: outcomes[i] === Outcome.readSettled,
+        };
         this.open(directory, read.entries, cache.store(folder, read, doubts[i], this.call.number));
       } else if (folder.doubts === doubts[i]) {
         cache.confirm(folder);

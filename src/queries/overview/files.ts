@@ -33,7 +33,12 @@ export function groupFiles(files: Entries, most: number): FileGroup[] {
 
   // Fold the commonest extensions, one at a time, until the rest can be named.
   const folded: FileGroup[] = [];
-  const byExtension = Array.from(bucket(singles.filter((name) => !isNotable(name)), (name) => `*${extensionOf(name)}`));
+  const byExtension = Array.from(
+    bucket(
+      singles.filter((name) => !isNotable(name)),
+      (name) => `*${extensionOf(name)}`,
+    ),
+  );
   for (const [pattern, members] of byExtension.sort((a, b) => b[1].length - a[1].length)) {
     if (singles.length + series.length + folded.length <= most || members.length < 3) break;
     if (pattern === '*') continue;
@@ -67,7 +72,9 @@ function byImportance(a: Bytes, b: Bytes): number {
 
 function shapeOf(name: Bytes): Bytes {
   const stem = name.slice(0, name.length - (/\.[a-z]\w*$/i.exec(name)?.[0].length ?? 0));
-  return stem.replace(/[0-9a-f]{8,}(-[0-9a-f]{4,})*|\d+/g, (run) => (/\d/.test(run) ? '#' : run)) + name.slice(stem.length);
+  return (
+    stem.replace(/[0-9a-f]{8,}(-[0-9a-f]{4,})*|\d+/g, (run) => (/\d/.test(run) ? '#' : run)) + name.slice(stem.length)
+  );
 }
 
 function bucket(names: Bytes[], keyOf: (name: Bytes) => Bytes): Map<Bytes, Bytes[]> {

@@ -79,7 +79,8 @@ export class Outliner {
     const showsOwn = item.ownShownAt <= lines;
     if (showsOwn) item.groups ??= groupFiles(node.own, item.depth === 0 ? GROUPS_AT_TOP : GROUPS_BELOW);
     item.landmarks ??= landmarksIn(node.own).slice(0, MOST_LANDMARKS);
-    const isLopsided = node.largest && node.largest.size > node.ownBytes / 2 && node.largest.size > this.root.bytes / 50;
+    const isLopsided =
+      node.largest && node.largest.size > node.ownBytes / 2 && node.largest.size > this.root.bytes / 50;
     const sum = (field: 'files' | 'bytes'): number => rest.reduce((total, child) => total + child.node[field], 0);
     const names = rest.slice(0, MOST_NAMES_OF_REST).map((child) => child.name);
     return {
@@ -122,7 +123,14 @@ export class Outliner {
     // Even an empty or ignored folder is worth a line near the top.
     const share = Math.sqrt(this.share(node.files, node.bytes)) + (parent.depth === 0 ? 0.1 : 0.005);
     const never = Number.POSITIVE_INFINITY;
-    return { name, node, worth: share * LEVEL_DECAY ** parent.depth, depth: parent.depth + 1, shownAt: never, ownShownAt: never };
+    return {
+      name,
+      node,
+      worth: share * LEVEL_DECAY ** parent.depth,
+      depth: parent.depth + 1,
+      shownAt: never,
+      ownShownAt: never,
+    };
   }
 
   private share(files: number, bytes: number): number {

@@ -32,25 +32,29 @@ export interface Surveyed {
 export async function survey(call: Call, options: OverviewOptions): Promise<Surveyed> {
   const start = await folderStartOf(call, options.path);
   const addFolder = (parent: Surveyed, name: Bytes): Surveyed => parent.folders[parent.folders.push(blank(name)) - 1];
-  const walk: Walk<Surveyed> = new Walk<Surveyed>(call, { ...options, gitignore: options.gitignore ?? true }, {
-    visit(directory) {
-      const node = directory.state;
-      node.own = filterEntries(directory.entries, (_, type) => type !== 'd');
-      if (node.own === '') return;
-      walk.stats.add(placeOf(directory), node.own, (name, { size }) => {
-        node.ownFiles++;
-        node.ownBytes += size;
-        if (!node.largest || size > node.largest.size) node.largest = { name, size };
-      });
+  const walk: Walk<Surveyed> = new Walk<Surveyed>(
+    call,
+    { ...options, gitignore: options.gitignore ?? true },
+    {
+      visit(directory) {
+        const node = directory.state;
+        node.own = filterEntries(directory.entries, (_, type) => type !== 'd');
+        if (node.own === '') return;
+        walk.stats.add(placeOf(directory), node.own, (name, { size }) => {
+          node.ownFiles++;
+          node.ownBytes += size;
+          if (!node.largest || size > node.largest.size) node.largest = { name, size };
+        });
+      },
+      descend: (parent, name) => addFolder(parent.state, name),
+      ignored(parent, name, isFolder) {
+        if (isFolder) addFolder(parent.state, name).skipped = 'ignored';
+      },
+      unreadable({ state }, reason) {
+        state.skipped = reason;
+      },
     },
-    descend: (parent, name) => addFolder(parent.state, name),
-    ignored(parent, name, isFolder) {
-      if (isFolder) addFolder(parent.state, name).skipped = 'ignored';
-    },
-    unreadable({ state }, reason) {
-      state.skipped = reason;
-    },
-  });
+  );
   const root = blank(start.shown);
   await walk.run(start, root);
   requireReadable(call, start);

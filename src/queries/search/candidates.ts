@@ -17,7 +17,11 @@ const ARGUMENT_BYTES = process.platform === 'linux' ? 900_000 : process.platform
 const LARGE_FILE_BYTES = 128 * 1024;
 
 /** Yields, in order, groups of files that may match. */
-export async function* candidatesAmong(call: Call, ripgrep: Ripgrep, files: SearchFile[]): AsyncGenerator<SearchFile[]> {
+export async function* candidatesAmong(
+  call: Call,
+  ripgrep: Ripgrep,
+  files: SearchFile[],
+): AsyncGenerator<SearchFile[]> {
   const runs: Promise<SearchFile[]>[] = [];
   let size = FIRST_BATCH_FILES;
   for (let next = 0; next < files.length || runs.length > 0; ) {

@@ -34,24 +34,28 @@ interface State {
 export async function filesToSearch(call: Call, options: FileOptions): Promise<SearchFile[]> {
   const glob = options.glob === undefined ? undefined : compileGlob(options.glob);
   const files: SearchFile[] = [];
-  const walk = new Walk<State>(call, { ...options, gitignore: options.gitignore ?? true }, {
-    visit(directory) {
-      const { entries, state } = directory;
-      if (state.glob && !state.glob.mayMatchAny(entries)) return;
-      const place = placeOf(directory);
-      const names: Bytes[] = [];
-      forEachEntry(entries, (name, type) => {
-        if (type !== 'f' || (state.glob && !state.glob.matches(name, false))) return;
-        if (state.secrets.has(name)) call.omissions.secret.add(place.shownPrefix + name);
-        else names.push(name);
-      });
-      for (const name of names.sort()) files.push({ place, name, type: 'f', shown: place.shownPrefix + name });
+  const walk = new Walk<State>(
+    call,
+    { ...options, gitignore: options.gitignore ?? true },
+    {
+      visit(directory) {
+        const { entries, state } = directory;
+        if (state.glob && !state.glob.mayMatchAny(entries)) return;
+        const place = placeOf(directory);
+        const names: Bytes[] = [];
+        forEachEntry(entries, (name, type) => {
+          if (type !== 'f' || (state.glob && !state.glob.matches(name, false))) return;
+          if (state.secrets.has(name)) call.omissions.secret.add(place.shownPrefix + name);
+          else names.push(name);
+        });
+        for (const name of names.sort()) files.push({ place, name, type: 'f', shown: place.shownPrefix + name });
+      },
+      descend({ state }, name) {
+        const inside = { glob: state.glob?.descend(name), secrets: state.secrets.descend(name) };
+        return inside.glob?.isEmpty ? undefined : inside;
+      },
     },
-    descend({ state }, name) {
-      const inside = { glob: state.glob?.descend(name), secrets: state.secrets.descend(name) };
-      return inside.glob?.isEmpty ? undefined : inside;
-    },
-  });
+  );
   for (const start of await startsOf(call, options.path, true)) {
     if (statusOf(start).type !== 'd') files.push(...singleFile(call, start));
     else await walk.run(start, { glob, secrets: Secrets.inside(call.policy, [start.given, start.real]) });

@@ -38,7 +38,12 @@ export async function withTextFiles(
     await use(opened, binary);
   } finally {
     // Also after a timeout or a cancellation, whenever the files do get opened.
-    const closing = opening.then((results) => call.start('closeFiles', results.filter((one) => typeof one === 'number')));
+    const closing = opening.then((results) =>
+      call.start(
+        'closeFiles',
+        results.filter((one) => typeof one === 'number'),
+      ),
+    );
     closing.catch((error: unknown) => call.engine.warn(`Files could not be closed: ${error}`));
   }
 }

@@ -30,8 +30,10 @@ export const FIRST_INHERITED = 4;
 const EXIT_ERROR = 2;
 
 const program = lazy(async (): Promise<{ path: string; descriptor?: number }> => {
-  const { rgPath } = await import('@vscode/ripgrep');
-  return { path: rgPath };
+  // The package's own entry is an ES module, which a bundle compiled by the launcher cannot load.
+  const { createRequire } = await import('node:module');
+  const name = `@vscode/ripgrep-${process.platform}-${process.arch}/bin/rg${process.platform === 'win32' ? '.exe' : ''}`;
+  return { path: createRequire(require.resolve('@vscode/ripgrep')).resolve(name) };
 });
 
 /** For a process that is about to become a user who may be unable to reach the installed package. */
@@ -55,7 +57,8 @@ export class Ripgrep {
   ) {
     const { pattern, literal, ignoreCase } = options;
     checkLength('pattern', pattern, LIMITS.patternLength);
-    if (/[\0\n]/.test(pattern)) throw invalid('pattern is matched one line at a time, and cannot hold a line break or NUL.');
+    if (/[\0\n]/.test(pattern))
+      throw invalid('pattern is matched one line at a time, and cannot hold a line break or NUL.');
     this.patternFlags = [
       ...['--no-config', '--crlf', '--text', '--no-mmap', '--color=never', '--null', '--with-filename'],
       ...(literal ? ['--fixed-strings'] : []),
@@ -108,9 +111,14 @@ function outcomeOf(child: ChildProcess, separator: number, take: Run['take']): P
     const complaints: Buffer[] = [];
     let partial: Buffer[] = [];
     let isStopped = false;
-    child.on('error', (error) => reject(new TreelineError('BUSY', `ripgrep did not start: ${messageOf(error)}. Try again.`)));
+    child.on('error', (error) =>
+      reject(new TreelineError('BUSY', `ripgrep did not start: ${messageOf(error)}. Try again.`)),
+    );
     child.on('close', (code, signal) => {
-      resolve({ status: isStopped ? 'stopped' : (code ?? `${signal}`), complaints: Buffer.concat(complaints).toString() });
+      resolve({
+        status: isStopped ? 'stopped' : (code ?? `${signal}`),
+        complaints: Buffer.concat(complaints).toString(),
+      });
     });
     child.stderr?.on('data', (chunk: Buffer) => complaints.push(chunk));
     child.stdout?.on('data', (chunk: Buffer) => {

@@ -86,7 +86,10 @@ class Collector {
     // Windows has no /dev/fd.
     const inherits = process.platform !== 'win32';
     const byPath = new Map(
-      opened.map(({ file }, index) => [inherits ? `/dev/fd/${FIRST_INHERITED + index}` : toText(realPathOf(file)), file]),
+      opened.map(({ file }, index) => [
+        inherits ? `/dev/fd/${FIRST_INHERITED + index}` : toText(realPathOf(file)),
+        file,
+      ]),
     );
     const unreadable = await this.ripgrep.run({
       flags: this.flags(),
@@ -99,7 +102,8 @@ class Collector {
         return this.wantsLines ? this.takeLine(shown, parseLine(rest)) : this.takeCount(shown, Number(rest.toString()));
       },
     });
-    for (const [path, reason] of unreadable) this.call.omissions.unreadable.add((byPath.get(path) as SearchFile).shown, reason);
+    for (const [path, reason] of unreadable)
+      this.call.omissions.unreadable.add((byPath.get(path) as SearchFile).shown, reason);
   }
 
   private get wantsLines(): boolean {

@@ -1,0 +1,58 @@
+// Bundles src/ into dist/. Only the two packages that carry native code stay outside.
+import { execFileSync } from 'node:child_process';
+import { chmodSync, readFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const require = createRequire(import.meta.url);
+const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+
+const shared = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'cjs',
+  external: ['koffi', '@vscode/ripgrep'],
+  // The SDK's default validator is 300 KB that only elicitation uses.
+  alias: { '@modelcontextprotocol/server/_shims': './scripts/sdk-shims.mjs' },
+  define: { BUILT_VERSION: JSON.stringify(version), BUILT_DIRECTORY: '__dirname' },
+  minifyWhitespace: true,
+  minifySyntax: true,
+  legalComments: 'external',
+  logLevel: 'warning',
+};
+
+const ESM_PRELUDE = `import { createRequire as __createRequire } from 'node:module';
+import { fileURLToPath as __fileURLToPath } from 'node:url';
+const require = __createRequire(import.meta.url);
+const __dirname = __fileURLToPath(new URL('.', import.meta.url));`;
+
+const bundles = [
+  { entryPoints: ['src/cli/launch.ts'], outfile: 'dist/treeline.cjs', banner: { js: '#!/usr/bin/env node' } },
+  {
+    entryPoints: ['src/cli/main.ts'],
+    outfile: 'dist/cli.cjs',
+    // The launcher compiles this one itself, and such a script cannot use import().
+    banner: { js: '(function (require, __dirname) {' },
+    footer: { js: '})' },
+    supported: { 'dynamic-import': false },
+  },
+  { entryPoints: ['src/server/engine/main.ts'], outfile: 'dist/engine.cjs' },
+  { entryPoints: ['src/walk/worker.ts'], outfile: 'dist/worker.cjs' },
+  { entryPoints: ['src/library/index.ts'], outfile: 'dist/index.js', format: 'esm', banner: { js: ESM_PRELUDE } },
+];
+
+function node(...args) {
+  execFileSync(process.execPath, args, { cwd: root, stdio: ['ignore', 'ignore', 'inherit'] });
+}
+
+rmSync(join(root, 'dist'), { recursive: true, force: true });
+await Promise.all(bundles.map((bundle) => build({ ...shared, ...bundle })));
+chmodSync(join(root, 'dist/treeline.cjs'), 0o755);
+node('scripts/code-cache.cjs');
+const tsc = join(dirname(require.resolve('typescript/package.json')), 'bin/tsc');
+node(tsc, '--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', 'dist/types');

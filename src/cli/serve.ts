@@ -1,0 +1,72 @@
+import { type Command, Option } from 'commander';
+import { misconfigured } from '../base/errors.js';
+import { LIMITS } from '../base/limits.js';
+import { DEFAULT_GRANTS_FILE } from '../server/auth/grants-file.js';
+import { LOG_LEVELS } from '../server/log.js';
+import type { ServeOptions } from '../server/options.js';
+import { DEFAULT_CACHE_BYTES } from '../walk/engine.js';
+import { allowSecretsOption, byteCount, collect, denyOption, numberFrom } from './values.js';
+
+const ONE_DAY = 86_400;
+const EXAMPLES = `
+Examples:
+  treeline ~/code ~/notes --max-reply 40000
+  sudo treeline serve --http 8080 /var/log /srv`;
+
+export function addServeCommand(program: Command): void {
+  program
+    .command('serve', { isDefault: true })
+    .summary('serve folders over MCP (the default command)')
+    .description("Serve folders over MCP. With none, a stdio server uses its client's roots.")
+    .argument('[dir...]', 'the allowed directories')
+    .addOption(denyOption())
+    .addOption(allowSecretsOption())
+    .option(
+      '--max-reply <bytes>',
+      'largest reply; 0 is no ceiling',
+      byteCount('--max-reply', LIMITS.minReplyBytes),
+      1_000_000,
+    )
+    .option('--timeout <seconds>', 'longest call; 0 is no deadline', numberFrom(0, ONE_DAY), 30)
+    .addOption(
+      new Option('--cache-size <size>', 'memory for folder listings, in MB or with a unit; 0 turns the cache off')
+        .argParser(cacheSize)
+        .default(DEFAULT_CACHE_BYTES, '256M'),
+    )
+    .option(
+      '--max-watches <count>',
+      "inotify watches for each engine (default: a quarter of the user's limit)",
+      numberFrom(0),
+    )
+    .option('--slash-names', 'list files/find, files/list and disks/usage with their slash')
+    .addOption(new Option('--log-level <level>', 'for the log on standard error').choices(LOG_LEVELS).default('info'))
+    .option('--audit-log <file>', 'append audit lines here, not to standard error')
+    .option('--grants <file>', `who may make privileged calls (default: ${DEFAULT_GRANTS_FILE})`)
+    .option('--user <name>', 'on stdio as root, the account that calls run under (default: SUDO_USER)')
+    .optionsGroup('HTTP options:')
+    .option('--http <[host:]port>', 'serve Streamable HTTP at /mcp, on loopback unless a host is given')
+    .option('--tokens <file>', 'the tokens file')
+    .option('--tls-cert <file>', 'PEM certificate chain')
+    .option('--tls-key <file>', 'PEM private key')
+    .option('--behind-proxy', 'allow plain HTTP beyond loopback, because a proxy provides TLS')
+    .option('--allow-host <name>', 'accept this name in Host and Origin (repeatable)', collect)
+    .option('--rate <count>', 'requests a second for each user', numberFrom(1), 200)
+    .option('--max-in-flight <count>', 'calls at once for each user', numberFrom(1), 64)
+    .addHelpText('after', EXAMPLES)
+    .action(serve);
+}
+
+/** A bare number is megabytes, unless it is too large to be meant that way. */
+function cacheSize(text: string): number {
+  return byteCount('--cache-size')(/^\d{1,5}(\.\d+)?$/.test(text) ? `${text}M` : text);
+}
+
+async function serve(directories: string[], given: ServeOptions): Promise<void> {
+  if (directories.includes('')) throw misconfigured('An allowed directory is an empty string. Is a variable unset?');
+  const options = { ...given, directories, deny: given.deny ?? [], allowHost: given.allowHost ?? [] };
+  const { http } = options;
+  if (http !== undefined) return (await import('../server/http/daemon.js')).serveOnHttp({ ...options, http });
+  if (process.stdin.isTTY)
+    process.stderr.write('Serving MCP on standard input. Ctrl-C ends it; treeline --help lists the commands.\n');
+  (await import('../server/stdio.js')).serveOnStdio(options);
+}

@@ -1,0 +1,27 @@
+import { homedir, userInfo } from 'node:os';
+import { join } from 'node:path';
+import { errnoOf, misconfigured } from '../../base/errors.js';
+
+export function isRoot(): boolean {
+  return process.geteuid?.() === 0;
+}
+
+export function ownAccount(): string {
+  try {
+    return userInfo().username;
+  } catch (error) {
+    // Containers often run under a uid that has no name.
+    errnoOf(error);
+    return String(process.geteuid?.());
+  }
+}
+
+export function checkAccountName(name: string): string {
+  if (/^[^\p{C}\s:/-][^\p{C}:/]{0,63}$/u.test(name)) return name;
+  throw misconfigured(`${JSON.stringify(name)} is not an account name. Give the name that \`id -un\` prints.`);
+}
+
+export function defaultTokensFile(): string {
+  const folder = isRoot() ? '/etc' : process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
+  return join(folder, 'treeline', 'tokens.json');
+}

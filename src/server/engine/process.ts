@@ -1,0 +1,139 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { errnoOf, messageOf, TreelineError } from '../../base/errors.js';
+import { builtFile } from '../../base/installation.js';
+import { timeoutError } from '../../walk/call.js';
+import type { Log } from '../log.js';
+import type { EngineSetup, FromEngine, Replies, Request } from './messages.js';
+
+/** An engine keeps its own deadlines. This much later, it is taken to be stuck. */
+const GRACE_MS = 2000;
+const REAL_PATH_TIMEOUT_MS = 5000;
+const PASSED_ON = ['TREELINE_DISK', 'TZ', 'SystemRoot'];
+
+export interface AskOptions {
+  signal?: AbortSignal;
+  onProgress?: (folders: number) => void;
+}
+
+interface Asked extends AskOptions {
+  request: Request;
+  resolve(reply: unknown): void;
+  reject(error: Error): void;
+  backstop?: NodeJS.Timeout;
+}
+
+/** The server's handle on one engine process. */
+export class EngineProcess {
+  /** It takes no new calls, and is killed when those it has are done. */
+  isRetired = false;
+  lastUsed = performance.now();
+  private readonly child: ChildProcess;
+  private readonly asked = new Map<number, Asked>();
+  private isReady = false;
+  private isKilled = false;
+  private nextId = 0;
+
+  constructor(
+    setup: EngineSetup,
+    private readonly log: Log,
+    private readonly onEnd: () => void,
+  ) {
+    this.child = fork(builtFile('engine.cjs'), [JSON.stringify(setup)], {
+      cwd: '/',
+      // Electron hosts run their own binary as Node only when told to.
+      env: { ...Object.fromEntries(PASSED_ON.map((name) => [name, process.env[name]])), ELECTRON_RUN_AS_NODE: '1' },
+      execArgv: [],
+      serialization: 'advanced',
+      // Its own process group, so that one signal ends ripgrep too, and Ctrl-C reaches only the server.
+      detached: process.platform !== 'win32',
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    });
+    this.child.stderr?.on('data', (chunk: Buffer) => log.write('error', 'engine output', { text: chunk.toString() }));
+    this.child.on('message', (message: FromEngine) => this.receive(message));
+    this.child.on('error', (error) => this.fail(stopped(messageOf(error))));
+    this.child.on('exit', (code, signal) => this.fail(stopped(signal ?? `exit code ${code}`)));
+    log.write('debug', 'engine started', { pid: this.child.pid, account: setup.account });
+  }
+
+  get isIdle(): boolean {
+    return this.asked.size === 0;
+  }
+
+  ask<R extends Request>(request: R, options: AskOptions = {}): Promise<Replies[R['kind']]> {
+    const id = this.nextId++;
+    const cancel = (): void => {
+      if (this.isReady) this.child.send({ kind: 'cancel', id });
+      else this.finish(id)?.reject(new TreelineError('CANCELLED', 'The call was cancelled.'));
+    };
+    return new Promise<Replies[R['kind']]>((resolve, reject) => {
+      const asked = { ...options, request, resolve: resolve as Asked['resolve'], reject };
+      this.asked.set(id, asked);
+      if (this.isReady) this.send(id, asked);
+      if (options.signal?.aborted) cancel();
+      options.signal?.addEventListener('abort', cancel);
+    }).finally(() => options.signal?.removeEventListener('abort', cancel));
+  }
+
+  retire(): void {
+    this.isRetired = true;
+    if (this.isIdle) this.kill();
+  }
+
+  kill(): void {
+    const { pid } = this.child;
+    if (this.isKilled) return;
+    this.isKilled = this.isRetired = true;
+    this.onEnd();
+    try {
+      if (pid !== undefined) process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
+    } catch (error) {
+      if (errnoOf(error) !== 'ESRCH') this.log.write('error', 'engine not killed', { pid, error: messageOf(error) });
+    }
+  }
+
+  private send(id: number, asked: Asked): void {
+    const { request } = asked;
+    const timeoutMs = request.kind === 'call' ? request.timeoutMs : REAL_PATH_TIMEOUT_MS;
+    const giveUp = (): void => {
+      this.log.write('warn', 'engine missed a deadline and is being replaced', { pid: this.child.pid });
+      this.isRetired = true;
+      this.finish(id)?.reject(timeoutError(timeoutMs));
+    };
+    if (timeoutMs > 0) asked.backstop = setTimeout(giveUp, timeoutMs + GRACE_MS);
+    this.child.send({ ...request, id });
+  }
+
+  private receive(message: FromEngine): void {
+    if (message.kind === 'warning') this.log.write('warn', message.message);
+    else if (message.kind === 'refused') this.fail(new TreelineError(message.error.code, message.error.message));
+    else if (message.kind === 'progress') this.asked.get(message.id)?.onProgress?.(message.folders);
+    else if (message.kind === 'reply') {
+      if (message.isStuck)
+        this.log.write('warn', 'engine has a stuck thread and is being replaced', { pid: this.child.pid });
+      this.isRetired ||= message.isStuck;
+      this.finish(message.id)?.resolve(message.reply);
+    } else if (!this.isReady) {
+      this.isReady = true;
+      for (const [id, asked] of this.asked) this.send(id, asked);
+    }
+  }
+
+  private finish(id: number): Asked | undefined {
+    const asked = this.asked.get(id);
+    clearTimeout(asked?.backstop);
+    this.asked.delete(id);
+    this.lastUsed = performance.now();
+    if (this.isRetired && this.isIdle) this.kill();
+    return asked;
+  }
+
+  private fail(error: TreelineError): void {
+    if (!this.isKilled) this.log.write('warn', error.message, { pid: this.child.pid });
+    this.kill();
+    for (const id of [...this.asked.keys()]) this.finish(id)?.reject(error);
+  }
+}
+
+function stopped(reason: string): TreelineError {
+  return new TreelineError('ENGINE_FAILED', `The engine process stopped (${reason}). Try again: a new one will start.`);
+}

@@ -1,0 +1,61 @@
+import { statSync } from 'node:fs';
+import type { IncomingMessage } from 'node:http';
+import { messageOf } from '../../base/errors.js';
+import { isRoot } from '../auth/account.js';
+import { hashOf, readTokens } from '../auth/tokens.js';
+import type { Service } from '../service.js';
+import { Refusal } from './refusal.js';
+
+/** Says whose token a request carries. It follows the file, so a removed token stops working at once. */
+export class Bearers {
+  private users = new Map<string, string>();
+  private fileVersion = '';
+
+  constructor(
+    private readonly file: string,
+    private readonly service: Service,
+  ) {
+    this.load();
+  }
+
+  get isEmpty(): boolean {
+    return this.users.size === 0;
+  }
+
+  /** An invalid file leaves the running tokens in force. */
+  reload(): void {
+    try {
+      this.load();
+      this.service.log.write('info', 'tokens reloaded');
+    } catch (error) {
+      this.service.log.write('error', `tokens not reloaded: ${messageOf(error)}`);
+    }
+  }
+
+  userOf({ headers }: IncomingMessage): string {
+    if (this.currentVersion() !== this.fileVersion) this.reload();
+    const token = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+    // Timing can show only how a hash compares, which tells nothing about any token.
+    const user = token === undefined ? undefined : this.users.get(hashOf(token));
+    if (user === undefined) {
+      const message = 'Send "Authorization: Bearer TOKEN", with a token from `treeline token add USER`.';
+      throw new Refusal(401, 'UNAUTHORIZED', message, { 'www-authenticate': 'Bearer realm="treeline"' });
+    }
+    if (isRoot() || user === this.service.account) return user;
+    throw new Refusal(
+      403,
+      'WRONG_ACCOUNT',
+      `This daemon was not started as root, so it serves only ${this.service.account}.`,
+    );
+  }
+
+  private load(): void {
+    this.fileVersion = this.currentVersion();
+    this.users = new Map(readTokens(this.file).map(({ sha256, user }) => [sha256, user]));
+  }
+
+  private currentVersion(): string {
+    const status = statSync(this.file, { throwIfNoEntry: false });
+    return `${status?.ino} ${status?.ctimeMs} ${status?.size}`;
+  }
+}

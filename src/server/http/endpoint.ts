@@ -1,0 +1,71 @@
+/**
+ * The MCP endpoint. It keeps no session, so any replica can take any request.
+ * An older client cancels with a separate request, which a stateless handler would never connect to the
+ * call. So it is given a session id, stored nowhere, that only tells its request ids from another client's.
+ */
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { toNodeHandler } from '@modelcontextprotocol/node';
+import { createMcpHandler } from '@modelcontextprotocol/server';
+import type { AuditRecord } from '../log.js';
+import { type Connection, createServer, supportsApps } from '../protocol.js';
+import type { Service } from '../service.js';
+import { type Message, messagesIn } from './body.js';
+import type { Quotas } from './quotas.js';
+
+const SESSION_HEADER = 'mcp-session-id';
+const SHOWS_APPS = '.apps';
+
+export interface Exchange {
+  request: IncomingMessage;
+  response: ServerResponse;
+  user: string;
+  body: unknown;
+  record(record: AuditRecord): void;
+}
+
+export class Endpoint {
+  private readonly running = new Map<string, AbortController>();
+  private readonly handle: ReturnType<typeof toNodeHandler>;
+
+  constructor(
+    service: Service,
+    private readonly quotas: Quotas,
+  ) {
+    const onerror = (error: Error): void => service.log.write('debug', 'protocol error', { error: error.message });
+    const handler = createMcpHandler(
+      ({ authInfo }) => createServer(service, authInfo?.extra?.connection as Connection),
+      { onerror },
+    );
+    this.handle = toNodeHandler(handler, { onerror });
+  }
+
+  async serve({ request, response, user, body, record }: Exchange): Promise<void> {
+    const messages = messagesIn(body);
+    const session = String(request.headers[SESSION_HEADER] ?? '');
+    const keyOf = (id: unknown): string => JSON.stringify([user, session, id]);
+    const calls = messages.filter(({ method }) => method === 'tools/call');
+    const cancels = messages.filter(({ method }) => method === 'notifications/cancelled');
+    if (session !== '') for (const { params } of cancels) this.running.get(keyOf(params?.requestId))?.abort();
+    this.quotas.spend(user, Math.max(messages.length, 1) - cancels.length);
+
+    const release = this.quotas.occupy(user, calls.length);
+    const canceller = new AbortController();
+    for (const { id } of calls) this.running.set(keyOf(id), canceller);
+    response.once('close', () => {
+      if (!response.writableFinished) canceller.abort();
+      for (const { id } of calls) this.running.delete(keyOf(id));
+      release();
+    });
+    offerSession(response, messages);
+    const connection: Connection = { user, record, signal: canceller.signal, showsApps: session.endsWith(SHOWS_APPS) };
+    const auth = { token: '', clientId: user, scopes: [], extra: { connection } };
+    await this.handle(Object.assign(request, { auth }), response, body);
+  }
+}
+
+function offerSession(response: ServerResponse, messages: Message[]): void {
+  const handshake = messages.find(({ method }) => method === 'initialize');
+  if (handshake)
+    response.setHeader(SESSION_HEADER, randomUUID() + (supportsApps(handshake.params?.capabilities) ? SHOWS_APPS : ''));
+}

@@ -1,0 +1,24 @@
+export interface ServeOptions {
+  directories: string[];
+  deny: string[];
+  allowSecrets: boolean;
+  /** 0 is no ceiling. */
+  maxReply: number;
+  /** In seconds; 0 is no deadline. */
+  timeout: number;
+  cacheSize: number;
+  maxWatches?: number;
+  slashNames: boolean;
+  logLevel: string;
+  auditLog?: string;
+  grants?: string;
+  user?: string;
+  http?: string;
+  tokens?: string;
+  tlsCert?: string;
+  tlsKey?: string;
+  behindProxy: boolean;
+  allowHost: string[];
+  rate: number;
+  maxInFlight: number;
+}

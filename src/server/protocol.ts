@@ -1,0 +1,93 @@
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  type InputRequiredResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import type { Root } from '../access/policy.js';
+import { messageOf } from '../base/errors.js';
+import { printable } from '../base/escapes.js';
+import { VERSION } from '../base/installation.js';
+import { counted, shortened } from '../reply/format.js';
+import { plainName, TOOLS, toolNamed } from '../tools/registry.js';
+import { INSTRUCTIONS, listTools, withSlashNames } from './listing.js';
+import type { AuditRecord } from './log.js';
+import type { Service } from './service.js';
+
+const APPS_EXTENSION = 'io.modelcontextprotocol/ui';
+
+/** What differs between stdio and HTTP. */
+export interface Connection {
+  user: string;
+  record(record: AuditRecord): void;
+  /** Ends the call for reasons that the SDK cannot see. */
+  signal?: AbortSignal;
+  /** What the client said in a handshake that this server object never saw. */
+  showsApps?: boolean;
+  /** A way to the client's roots, or a request that the client must answer first. */
+  roots?(context: ServerContext, capabilities: ClientCapabilities): (() => Promise<Root[]>) | InputRequiredResult;
+}
+
+export function supportsApps(capabilities: ClientCapabilities | undefined): boolean {
+  return capabilities?.extensions?.[APPS_EXTENSION] !== undefined;
+}
+
+/** The low-level Server, because the high-level one cannot answer to a name that it does not list. */
+export function createServer(service: Service, connection: Connection): Server {
+  const { slashNames } = service.options;
+  const server = new Server(
+    { name: 'treeline', title: 'Treeline', version: VERSION },
+    { capabilities: { tools: {} }, instructions: slashNames ? withSlashNames(INSTRUCTIONS) : INSTRUCTIONS },
+  );
+  server.setRequestHandler('tools/list', () => ({
+    tools: listTools({ slashNames, hasGrants: service.grants !== undefined }),
+  }));
+  server.setRequestHandler('tools/call', async ({ params }, context) => {
+    const { user } = connection;
+    const args = params.arguments ?? {};
+    const tool = toolNamed(params.name);
+    if (!tool) {
+      const name = shortened(params.name, 80);
+      connection.record({
+        user,
+        tool: name,
+        arguments: args,
+        privileged: false,
+        outcome: 'UNKNOWN_TOOL',
+        duration_ms: 0,
+      });
+      const message = `Unknown tool: ${printable(name)}. The tools are: ${TOOLS.map(plainName).join(', ')}.`;
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
+    }
+    const { envelope, signal } = context.mcpReq;
+    const declared = (envelope as Record<string, ClientCapabilities> | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
+    const capabilities = declared ?? server.getClientCapabilities() ?? {};
+    const clientRoots = connection.roots?.(context, capabilities);
+    if (typeof clientRoots === 'object') return clientRoots;
+    const { result, record } = await service.call({
+      ...{ user, tool, args, clientRoots },
+      showsApps: connection.showsApps || supportsApps(capabilities),
+      signal: connection.signal ?? signal,
+      onProgress: progressReporter(service, context),
+    });
+    connection.record(record);
+    return result;
+  });
+  return server;
+}
+
+function progressReporter(service: Service, { mcpReq }: ServerContext): ((folders: number) => void) | undefined {
+  const progressToken = mcpReq._meta?.progressToken;
+  if (progressToken === undefined) return undefined;
+  // The protocol wants a number that always rises, which the count of folders does not during a search.
+  let progress = 0;
+  return (folders) => {
+    const params = { progressToken, progress: ++progress, message: `${counted(folders, 'folder')} visited` };
+    mcpReq
+      .notify({ method: 'notifications/progress', params })
+      .catch((error: unknown) => service.log.write('debug', 'progress not sent', { error: messageOf(error) }));
+  };
+}

@@ -1,0 +1,68 @@
+import { hasCode } from '../base/errors.js';
+import { forLine, printable } from '../base/escapes.js';
+import { joinPath } from '../disk/disk.js';
+import { type ListRow, list, NESTED_ITEMS_SHOWN } from '../queries/list.js';
+import { type Context, painter } from '../reply/context.js';
+import { counted, shortened } from '../reply/format.js';
+import { type Layout, pageOfSource, type Source } from '../reply/page.js';
+import { defineTool, PAGE_ARGS, WALK_ARGS } from './tool.js';
+
+export const listDirectoryTool = defineTool({
+  name: 'list_directory',
+  title: 'List a directory',
+  description:
+    'Lists a directory, two levels deep by default. For a first look at an unknown tree use directory_overview, and for ' +
+    'sizes and owners files_list. A nested directory shows only its first 100 items, and a symlink counts as a file. ' +
+    'Replies with one "[DIR] PATH" or "[FILE] PATH" line for each entry, relative to path.',
+  args: {
+    path: { type: 'string', required: true, description: 'The directory to list.' },
+    depth: { type: 'integer', minimum: 1, description: '1 is the direct contents. Default 2.' },
+    origin: { type: 'string', description: 'Ignored.', mcpOnly: true },
+    ...WALK_ARGS,
+    ...PAGE_ARGS,
+  },
+  command: { name: 'list', positional: ['path'], examples: ['', 'src --depth 3 --gitignore'] },
+  async run(args, context) {
+    const cut: ListRow[] = [];
+    const source: Source<ListRow> = {
+      isInPathOrder: true,
+      async fetch(stretch) {
+        const slice = await list(context.call, args, stretch);
+        for (const row of slice.rows) if (row.kind === 'cut') cut.push(row);
+        return slice;
+      },
+      explain: async () => cutNotes(args.path, cut),
+    };
+    try {
+      return { ...(await pageOfSource(context, source, layout(context))), isMiss: false };
+    } catch (error) {
+      if (!hasCode(error, 'NOT_FOUND', 'PERMISSION_DENIED') || context.terminal) throw error;
+      const [tag, reason] =
+        error.code === 'NOT_FOUND' ? ['NOT_FOUND', 'it does not exist'] : ['DENIED', 'permission denied'];
+      return { text: `[${tag}] ${printable(args.path)} — ${reason}`, notes: [] };
+    }
+  },
+});
+
+function layout(context: Context): Layout<ListRow> {
+  const paint = painter(context);
+  return {
+    separator: '\n',
+    row(row) {
+      const path = forLine(row.path);
+      if (row.kind === 'entry') return `${row.type === 'd' ? '[DIR]' : '[FILE]'} ${paint(row.type, path)}`;
+      if (row.kind === 'unreadable') return `[DENIED] ${path} — ${row.reason}`;
+      const hidden = row.total - NESTED_ITEMS_SHOWN;
+      return `[WARNING] ${path}: ${hidden} items hidden (showing first ${NESTED_ITEMS_SHOWN} of ${row.total} total)`;
+    },
+  };
+}
+
+function cutNotes(start: string, cut: ListRow[]): string[] {
+  if (cut.length === 0) return [];
+  const example = shortened(joinPath(printable(start), forLine(cut[0].path)), 120);
+  const folders = counted(cut.length, 'nested directory', 'nested directories');
+  return [
+    `Only the first ${NESTED_ITEMS_SHOWN} items are shown of ${folders}. To see all of one, give it as path: ${example}`,
+  ];
+}

@@ -1,0 +1,7 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  // For tests that import the source. The build sets these for the product.
+  define: { BUILT_VERSION: '"test"', BUILT_DIRECTORY: JSON.stringify(`${import.meta.dirname}/dist`) },
+  test: { include: ['test/**/*.test.ts'], exclude: ['test/stress/**'], testTimeout: 60_000, hookTimeout: 60_000 },
+});
