@@ -33,11 +33,12 @@ export interface Usage extends Slice<UsageRow> {
   totalSize: number;
 }
 
-/** A folder that gets a row. Deeper ones add to the one above them. */
+/** A folder whose size is wanted. Deeper ones add to the one above them. */
 interface Total {
   path: Bytes;
   size: number;
   parent: Total | undefined;
+  hasRow: boolean;
 }
 
 interface File {
@@ -47,19 +48,28 @@ interface File {
   hasRow: boolean;
 }
 
-/** Sizes as GNU du counts them, largest first, beginning with the start. */
-export async function usage(call: Call, options: UsageOptions, stretch: Stretch): Promise<Usage> {
+/**
+ * Sizes as GNU du counts them, largest first, beginning with the start.
+ * `everything` is offered each file and folder, whichever of them the options give a row.
+ */
+export async function usage(
+  call: Call,
+  options: UsageOptions,
+  stretch: Stretch,
+  everything?: Window<UsageRow>,
+): Promise<Usage> {
   const { maxDepth = 1, all = false, apparentSize, oneFileSystem } = options;
   const passes = compileThreshold(options.threshold);
   const sizeOf = (status: Stat): number => (apparentSize ? status.size : status.get(Field.blocks) * BLOCK_BYTES);
   const window = new Window<UsageRow>(stretch);
-  const addRow = (path: Bytes, size: number, isFolder: boolean): void => {
-    if (passes(size) && !window.skips(1, -size, '')) window.offer({ rank: -size, key: path, size, isFolder });
+  const addRow = (path: Bytes, size: number, isFolder: boolean, hasRow: boolean): void => {
+    if (hasRow && passes(size)) offer(window, path, size, isFolder);
+    if (everything) offer(everything, path, size, isFolder);
   };
   const hardLinks = new Map<string, File>();
   const start = await startOf(call, options.path, false);
   const startDevice = statusOf(start).get(Field.device);
-  const root: Total = { path: start.shown, size: sizeOf(statusOf(start)), parent: undefined };
+  const root: Total = { path: start.shown, size: sizeOf(statusOf(start)), parent: undefined, hasRow: true };
   const totals: Total[] = [];
 
   const count = (directory: Directory<Total>, prefix: Bytes, name: Bytes, status: Stat): void => {
@@ -68,8 +78,8 @@ export async function usage(call: Call, options: UsageOptions, stretch: Stretch)
     const isShown = directory.depth < maxDepth;
     if (oneFileSystem && status.get(Field.device) !== startDevice) call.omissions.otherFileSystems.add(prefix + name);
     else if (status.type === 'd') {
-      const own = isShown ? { path: prefix + name, size: 0, parent: total } : total;
-      if (isShown) totals.push(own);
+      const own = isShown || everything ? { path: prefix + name, size: 0, parent: total, hasRow: isShown } : total;
+      if (own !== total) totals.push(own);
       own.size += size;
       walk.enter(directory, name, own);
     } else if (status.get(Field.links) > 1) {
@@ -79,7 +89,7 @@ export async function usage(call: Call, options: UsageOptions, stretch: Stretch)
       if (!known || path < known.path) hardLinks.set(identity, { path, size, total, hasRow: all && isShown });
     } else {
       total.size += size;
-      if (all && isShown) addRow(prefix + name, size, false);
+      if ((all && isShown) || everything) addRow(prefix + name, size, false, all && isShown);
     }
   };
   const walk: Walk<Total> = new Walk<Total>(call, options, {
@@ -95,17 +105,21 @@ export async function usage(call: Call, options: UsageOptions, stretch: Stretch)
   if (statusOf(start).type === 'd') await walk.run(start, root);
   for (const { path, size, total, hasRow } of hardLinks.values()) {
     total.size += size;
-    if (hasRow) addRow(path, size, false);
+    addRow(path, size, false, hasRow);
   }
   // Each folder was added after its parent, so going backwards finishes children first.
-  for (const { path, size, parent } of totals.reverse()) {
+  for (const { path, size, parent, hasRow } of totals.reverse()) {
     (parent as Total).size += size;
-    addRow(path, size, true);
+    addRow(path, size, true, hasRow);
   }
   // No row is larger, and its path is the start of every other, so it comes first.
-  window.offer({ rank: -root.size, key: start.shown, size: root.size, isFolder: statusOf(start).type === 'd' });
+  for (const kept of [window, everything]) if (kept) offer(kept, start.shown, root.size, statusOf(start).type === 'd');
   const slice = window.take();
   return { ...slice, hasMore: slice.hasMore && !call.timeout, path: start.shown, totalSize: root.size };
+}
+
+function offer(window: Window<UsageRow>, path: Bytes, size: number, isFolder: boolean): void {
+  if (!window.skips(1, -size, '')) window.offer({ rank: -size, key: path, size, isFolder });
 }
 
 function compileThreshold(threshold: string | undefined): (size: number) => boolean {
