@@ -1,53 +1,52 @@
-import type { Bytes } from '../base/bytes.js';
 import { forLine } from '../base/escapes.js';
-import type { FileGroup } from '../queries/overview/files.js';
-import type { OutlineFolder } from '../queries/overview/outline.js';
-import { counted, humanSize, shortened } from './format.js';
+import type { FileSpan, FolderSpan, OutlineFolder, Span } from '../queries/overview/outline.js';
+import { counted, humanSize } from './format.js';
 
-const LONGEST_NAME = 120;
-const NAMES_OF_REST_BYTES = 140;
-
-export function outlineText(top: OutlineFolder, paintFolder: (text: string) => string): string {
+/** One line for each folder: its totals, then the names in it that have no line of their own. */
+export function outlineText(top: OutlineFolder, topName: string, paintFolder: (text: string) => string): string {
   const lines: string[] = [];
-  const add = (folder: OutlineFolder, indent: string): void => {
-    const isOpen = folder.folders.length > 0 || folder.own !== undefined;
-    const name = indent === '' ? forLine(folder.name).replace(/\/$/, '') : nameOf(folder.name);
-    lines.push(`${indent}${paintFolder(`${name}/`)}  ${summary(folder, isOpen)}`);
-    if (folder.own) lines.push(`${indent}  ${ownFiles(folder, folder.own)}`);
-    for (const child of folder.folders) add(child, `${indent}  `);
-    if (folder.rest && isOpen) lines.push(`${indent}  ${restOf(folder.rest)}`);
+  const add = (folder: OutlineFolder, name: string, indent: string): void => {
+    const names = contents(folder).join(', ');
+    lines.push(`${indent}${paintFolder(`${name}/`)}  ${summary(folder)}${names && `: ${names}`}`);
+    for (const child of folder.folders) add(child, forLine(child.name), `${indent}  `);
   };
-  add(top, '');
+  add(top, topName.replace(/\/$/, ''), '');
   return lines.join('\n');
 }
 
-function nameOf(name: Bytes): string {
-  return shortened(forLine(name), LONGEST_NAME);
-}
-
-function summary(folder: OutlineFolder, isOpen: boolean): string {
-  const { files, bytes, types, skipped, rest, landmarks } = folder;
+function summary({ files, bytes, types, skipped, own, folders, rest }: OutlineFolder): string {
   if (skipped) return `(${skipped})`;
-  const inside = rest && !isOpen ? ` in ${counted(rest.count, 'folder')}` : '';
-  if (files === 0) return rest || isOpen ? `0 files${inside}` : '(empty)';
-  const isUniform = types.length === 1 && types[0][1] === files;
-  const kinds = types.map(([extension, count]) => nameOf(extension) + (isUniform ? '' : ` ${count}`)).join(', ');
-  const marks = folder.own || landmarks.length === 0 ? '' : ` [${landmarks.map(nameOf).join(', ')}]`;
-  const folders = rest && !isOpen ? `, ${counted(rest.count, 'subfolder')}` : '';
-  return `${counted(files, 'file')}, ${humanSize(bytes)}${folders}${kinds ? ` (${kinds})` : ''}${marks}`;
+  const isLeaf = folders.length + rest.count === 0;
+  if (files === 0) return isLeaf ? '(empty)' : '0 files';
+  if (types.length === 0 || (isLeaf && own.unnamed === 0)) return totals(files, bytes);
+  const kinds = types.map(([extension, count]) => (count === files ? extension : `${extension} ${count}`));
+  return `${totals(files, bytes)} (${kinds.join(', ')})`;
 }
 
-function ownFiles({ largest }: OutlineFolder, groups: FileGroup[]): string {
-  const names = groups.map(({ pattern, count }) => {
-    if (pattern === '*') return `+${count} more`;
-    return count === 1 ? nameOf(pattern) : `${nameOf(pattern)} ×${count}`;
-  });
-  return `· ${names.join(', ')}${largest ? `; largest ${nameOf(largest.name)} ${humanSize(largest.size)}` : ''}`;
+function contents({ files, landmarks, own, folders, rest }: OutlineFolder): string[] {
+  const names = [...landmarks.map(forLine), ...own.named.map(fileText)];
+  const repeatsTotal = own.unnamed === files && folders.length + rest.count === 0;
+  if (own.unnamed > 0 && !repeatsTotal) names.push(`+${counted(own.unnamed, 'file')}`);
+  return [
+    ...names,
+    ...rest.named.map(folderText),
+    ...(rest.unnamed > 0 ? [`+${counted(rest.unnamed, 'folder')}`] : []),
+  ];
 }
 
-function restOf({ count, files, bytes, names }: NonNullable<OutlineFolder['rest']>): string {
-  let room = NAMES_OF_REST_BYTES;
-  const shown = names.map((name) => `${nameOf(name)}/`).filter((name) => (room -= name.length + 2) >= 0);
-  const list = [...shown, ...(shown.length < count ? ['…'] : [])].join(', ');
-  return `+${counted(count, 'folder')}, ${counted(files, 'file')}, ${humanSize(bytes)}: ${list}`;
+function fileText(span: FileSpan): string {
+  return spanText(span, '') + (span.size === undefined ? '' : ` (${humanSize(span.size)})`);
+}
+
+function folderText(span: FolderSpan): string {
+  const remark = span.skipped ?? (span.count > 1 ? totals(span.files, span.bytes) : undefined);
+  return spanText(span, '/') + (remark ? ` (${remark})` : '');
+}
+
+function spanText({ first, last, count }: Span, suffix: string): string {
+  return forLine(first) + suffix + (count > 1 ? ` … ${forLine(last)}${suffix} ×${count}` : '');
+}
+
+function totals(files: number, bytes: number): string {
+  return `${counted(files, 'file')}, ${humanSize(bytes)}`;
 }

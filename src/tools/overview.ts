@@ -1,13 +1,19 @@
-import { Outliner } from '../queries/overview/outline.js';
+import { forLine } from '../base/escapes.js';
+import { type FolderSpan, type OutlineFolder, Outliner } from '../queries/overview/outline.js';
 import { survey } from '../queries/overview/survey.js';
-import { notesFor, painter, roomBeside } from '../reply/context.js';
+import { type Answer, notesFor, painter, roomBeside } from '../reply/context.js';
+import { shortened } from '../reply/format.js';
 import { outlineText } from '../reply/outline-text.js';
 import { wireSize } from '../reply/size.js';
 import { defineTool, IGNORING_WALK_ARGS, SIZE_ARG } from './tool.js';
 
 const DEFAULT_BYTES = 8000;
-const SHORTEST_LINE_BYTES = 16;
-const MOST_LINES = 20_000;
+const MOST_FILE_NAMES = 1000;
+const MOST_DETAIL = 2 ** 30;
+const HALVINGS = 10;
+/** The caller knows the start, so that is the one name which may be shortened. */
+const BUDGET_PER_TOP_CHARACTER = 25;
+const GO_DEEPER = 'Not every name fits. For more, call directory_overview on a subfolder, or raise max_bytes.';
 
 export const overviewTool = defineTool({
   name: 'directory_overview',
@@ -15,7 +21,7 @@ export const overviewTool = defineTool({
   description:
     'Maps a tree of any size in 8 KB: the first call to make in an unknown folder. To go deeper, call it on a subfolder; ' +
     'for every name use list_directory. Ignored folders are named but not counted. Replies with an indented outline: each ' +
-    'folder with its file count, bytes, main types and [landmarks]; "·" lines are its own files, with # for digits.',
+    'folder with its file count, bytes and main types, then names in it; "a1 … a9 ×9" is a series of look-alikes.',
   args: {
     path: { type: 'string', description: 'Default: the first allowed directory.' },
     ...IGNORING_WALK_ARGS,
@@ -25,18 +31,39 @@ export const overviewTool = defineTool({
   command: { name: 'overview', positional: ['path'], examples: ['', '/usr --max-bytes 3000'] },
   async run(args, context) {
     const root = await survey(context.call, args);
-    const notes = notesFor(context, root.files === 0);
     const budget = context.terminal ? args.max_bytes || DEFAULT_BYTES : context.budget;
-    const room = roomBeside({ ...context, budget }, notes);
-    const outliner = new Outliner(root, Math.min(room / SHORTEST_LINE_BYTES, MOST_LINES));
-    const fits = (lines: number): boolean => wireSize(outlineText(outliner.outline(lines), (text) => text)) <= room;
-    let most = 0;
-    for (let tooMany = outliner.size + 1; most + 1 < tooMany; ) {
-      const middle = (most + tooMany) >>> 1;
-      if (fits(middle)) most = middle;
-      else tooMany = middle;
-    }
-    const paint = painter(context);
-    return { text: outlineText(outliner.outline(most), (text) => paint('d', text)), notes };
+    const omissions = notesFor(context, root.files === 0);
+    const outliner = new Outliner(root, MOST_FILE_NAMES);
+    const topName = shortened(forLine(root.name), Math.floor(budget / BUDGET_PER_TOP_CHARACTER));
+    const answerAt = (detail: number, paint = (text: string): string => text): Answer => {
+      const top = outliner.outline(detail);
+      return { text: outlineText(top, topName, paint), notes: hasUnnamed(top) ? [...omissions, GO_DEEPER] : omissions };
+    };
+    const detail = mostDetail((candidate) => {
+      const { text, notes } = answerAt(candidate);
+      return wireSize(text) <= roomBeside({ ...context, budget }, notes);
+    });
+    return answerAt(detail, (text) => painter(context)('d', text));
   },
 });
+
+function hasUnnamed({ own, rest, folders }: OutlineFolder): boolean {
+  const isClosed = ({ count, files }: FolderSpan): boolean => count === 1 && files > 0;
+  return own.unnamed + rest.unnamed > 0 || rest.named.some(isClosed) || folders.some(hasUnnamed);
+}
+
+/** Grows from below, so that no outline is built that is much larger than the reply. */
+function mostDetail(fits: (detail: number) => boolean): number {
+  let low = 0;
+  let high = 1;
+  for (; fits(high); high *= 2) {
+    low = high;
+    if (low >= MOST_DETAIL) return low;
+  }
+  for (let step = 0; step < HALVINGS; step++) {
+    const middle = (low + high) / 2;
+    if (fits(middle)) low = middle;
+    else high = middle;
+  }
+  return low;
+}

@@ -1,20 +1,42 @@
 /**
- * Chooses what an overview shows. Every possible line (a folder, or a folder's own files) gets a worth,
- * mostly its share of the tree's content, and the outline of size n is the n worthiest.
+ * Chooses what an overview shows. The top folder has `detail` units of attention to hand down. A folder that
+ * gets a whole unit has a line; a bare name is shorter than a line, and so needs only part of one.
  */
 import { type Bytes, compareBytes } from '../../base/bytes.js';
-import { type FileGroup, groupFiles, landmarksIn } from './files.js';
+import { type Branch, type BranchGroup, divideAttention, sum } from './attention.js';
+import { type RankedFiles, rankFiles } from './files.js';
 import type { Surveyed } from './survey.js';
 
-const FILE_SHARE_WEIGHT = 0.75;
-/** Worth is multiplied by this for each level down: a newcomer needs breadth first. */
-const LEVEL_DECAY = 0.45;
-/** The hundredth sibling says less than the first. */
-const SIBLING_DECAY = 0.04;
-const GROUPS_AT_TOP = 30;
-const GROUPS_BELOW = 10;
-const MOST_LANDMARKS = 3;
-const MOST_NAMES_OF_REST = 12;
+const FOLDER_NAME_COST = 0.12;
+/** Of the first name in a list. A few names show what the rest are like, so each further one costs more. */
+const FIRST_NAME_COST = 0.1;
+const NAME_COST_GROWTH = 1.7;
+/** A longer name costs more, in proportion. */
+const USUAL_NAME_LENGTH = 30;
+/** What is handed down from each level: a newcomer needs breadth first. */
+const LEVEL_DECAY = 0.8;
+const TOP_BOOST = 6;
+const LONGEST_SPELT_SERIES = 12;
+const LARGE_FILE_SHARE = 0.02;
+const LARGE_FILE_BYTES = 100_000;
+
+/** One name, or the two ends of a series of look-alikes. */
+export interface Span {
+  first: Bytes;
+  last: Bytes;
+  count: number;
+}
+
+export interface FileSpan extends Span {
+  /** Given for a file that takes most of the space of those beside it. */
+  size?: number;
+}
+
+export interface FolderSpan extends Span {
+  files: number;
+  bytes: number;
+  skipped?: string;
+}
 
 export interface OutlineFolder {
   /** A chain of folders that hold only each other is one name: `src/main/java`. */
@@ -23,118 +45,103 @@ export interface OutlineFolder {
   bytes: number;
   types: [Bytes, number][];
   skipped?: string;
-  /** Its own files. Absent when there was no room, and `landmarks` then names the important ones. */
-  own?: FileGroup[];
   landmarks: Bytes[];
-  /** A file that takes most of the space of its own files. */
-  largest?: { name: Bytes; size: number };
+  /** Its other files that there was room to name, and how many that leaves. */
+  own: { named: FileSpan[]; unnamed: number };
+  /** The subfolders with a line of their own. */
   folders: OutlineFolder[];
-  /** The subfolders without a line of their own, with the names of the largest. */
-  rest?: { count: number; files: number; bytes: number; names: Bytes[] };
+  /** The `count` subfolders without one. */
+  rest: { count: number; named: FolderSpan[]; unnamed: number };
 }
 
-interface Item {
-  name: Bytes;
-  node: Surveyed;
-  worth: number;
-  depth: number;
-  /** The step at which its line, and the line of its own files, are shown. */
-  shownAt: number;
-  ownShownAt: number;
-  /** Worthiest first. */
-  children?: Item[];
-  groups?: FileGroup[];
-  landmarks?: Bytes[];
-}
-
-interface Step {
-  worth: number;
-  take(step: number): void;
+interface Plan extends RankedFiles {
+  largest: Surveyed['largest'];
+  ownShare: number;
+  branches: BranchGroup[];
 }
 
 export class Outliner {
-  /** How many lines can be asked for, beside the first. */
-  readonly size: number;
-  private readonly top: Item;
+  private readonly plans = new Map<Surveyed, Plan>();
 
+  /** `mostFileNames` is for each folder, however much detail is asked for. */
   constructor(
     private readonly root: Surveyed,
-    mostLines: number,
-  ) {
-    this.top = { name: root.name, node: root, worth: 1, depth: 0, shownAt: 0, ownShownAt: Number.POSITIVE_INFINITY };
-    const open: Step[] = [];
-    this.offerInside(this.top, open);
-    let step = 0;
-    while (open.length > 0 && step < mostLines) {
-      const best = open.reduce((most, other, index) => (other.worth > open[most].worth ? index : most), 0);
-      open.splice(best, 1)[0].take(++step);
+    private readonly mostFileNames: number,
+  ) {}
+
+  /** `detail` is very roughly a number of lines. At 0 there are only the totals. */
+  outline(detail: number): OutlineFolder {
+    return this.describe({ name: this.root.name, node: this.root, share: 1 }, detail);
+  }
+
+  private describe({ name, node }: Branch, attention: number): OutlineFolder {
+    const plan = this.planFor(node);
+    const boost = node === this.root ? TOP_BOOST : 1;
+    const folders: OutlineFolder[] = [];
+    const rest: OutlineFolder['rest'] = { count: 0, named: [], unnamed: 0 };
+    for (const [index, { members, share }] of plan.branches.entries()) {
+      const lined = members.filter((one) => attention * one.share * boost >= lengthFactor(one.name));
+      for (const one of lined) folders.push(this.describe(one, attention * one.share * LEVEL_DECAY));
+      const left = members.length - lined.length;
+      rest.count += left;
+      if (left === 0) continue;
+      const cost = Math.min(FOLDER_NAME_COST / share, nameCost(index)) * lengthFactor(members[0].name);
+      if (attention * boost >= cost) rest.named.push(folderSpan(members));
+      else rest.unnamed += left;
     }
-    this.size = step;
+    folders.sort((a, b) => compareBytes(a.name, b.name));
+    rest.named.sort((a, b) => compareBytes(a.first, b.first));
+    const landmarks = plan.landmarks.filter((one) => attention > lengthFactor(one) - 1);
+    const named = this.nameFiles(plan, attention * plan.ownShare * boost);
+    const unnamed = Math.max(node.ownFiles - landmarks.length - sum(named.map(({ count }) => count)), 0);
+    const { files, bytes, types, skipped } = node;
+    return { name, files, bytes, types, skipped, landmarks, own: { named, unnamed }, folders, rest };
   }
 
-  outline(lines: number, item = this.top): OutlineFolder {
-    const { node, name, children = [] } = item;
-    const shown = children.filter((child) => child.shownAt <= lines);
-    const rest = children.slice(shown.length);
-    const showsOwn = item.ownShownAt <= lines;
-    if (showsOwn) item.groups ??= groupFiles(node.own, item.depth === 0 ? GROUPS_AT_TOP : GROUPS_BELOW);
-    item.landmarks ??= landmarksIn(node.own).slice(0, MOST_LANDMARKS);
-    const isLopsided =
-      node.largest && node.largest.size > node.ownBytes / 2 && node.largest.size > this.root.bytes / 50;
-    const sum = (field: 'files' | 'bytes'): number => rest.reduce((total, child) => total + child.node[field], 0);
-    const names = rest.slice(0, MOST_NAMES_OF_REST).map((child) => child.name);
-    return {
-      ...{ name, files: node.files, bytes: node.bytes, types: node.types, skipped: node.skipped },
-      own: showsOwn ? item.groups : undefined,
-      landmarks: item.landmarks,
-      largest: showsOwn && isLopsided && node.ownFiles > 1 ? node.largest : undefined,
-      folders: shown.sort((a, b) => compareBytes(a.name, b.name)).map((child) => this.outline(lines, child)),
-      rest: rest.length > 0 ? { count: rest.length, files: sum('files'), bytes: sum('bytes'), names } : undefined,
-    };
+  private nameFiles({ groups, largest }: Plan, attention: number): FileSpan[] {
+    const isNamed = (names: Bytes[], index: number): boolean => attention >= nameCost(index) * lengthFactor(names[0]);
+    const named = groups.slice(0, this.mostFileNames).filter(isNamed);
+    const isSpelt =
+      groups.every((names) => names.length <= LONGEST_SPELT_SERIES) &&
+      attention >= nameCost(sum(groups.map((names) => names.length)));
+    return (isSpelt ? named.flat().map((name) => [name]) : named).map((names) => ({
+      ...spanOf(names),
+      size: names[0] === largest?.name ? largest.size : undefined,
+    }));
   }
 
-  private offerInside(item: Item, open: Step[]): void {
-    const { node, depth } = item;
-    const children = node.folders.map((folder) => this.itemFor(folder, item));
-    item.children = children.sort((a, b) => b.worth - a.worth || compareBytes(a.name, b.name));
-    const offerChild = (index: number): void => {
-      const child = children[index];
-      if (!child) return;
-      const take = (step: number): void => {
-        child.shownAt = step;
-        offerChild(index + 1);
-        this.offerInside(child, open);
-      };
-      open.push({ worth: child.worth / (1 + index * SIBLING_DECAY), take });
-    };
-    offerChild(0);
-    if (node.ownFiles === 0) return;
-    const worth = depth === 0 ? 2 : Math.sqrt(this.share(node.ownFiles, node.ownBytes)) * LEVEL_DECAY ** depth;
-    open.push({ worth, take: (step) => (item.ownShownAt = step) });
-  }
-
-  private itemFor(folder: Surveyed, parent: Item): Item {
-    let { name } = folder;
-    let node = folder;
-    while (node.own === '' && node.folders.length === 1 && !node.folders[0].skipped) {
-      node = node.folders[0];
-      name += `/${node.name}`;
+  private planFor(node: Surveyed): Plan {
+    let plan = this.plans.get(node);
+    if (!plan) {
+      const least = Math.max(node.ownBytes / 2, this.root.bytes * LARGE_FILE_SHARE, LARGE_FILE_BYTES);
+      const largest = node.ownFiles > 1 && node.largest && node.largest.size > least ? node.largest : undefined;
+      const { ownShare, groups } = divideAttention(node);
+      plan = { ...rankFiles(node.own, largest?.name), largest, ownShare, branches: groups };
+      this.plans.set(node, plan);
     }
-    // Even an empty or ignored folder is worth a line near the top.
-    const share = Math.sqrt(this.share(node.files, node.bytes)) + (parent.depth === 0 ? 0.1 : 0.005);
-    const never = Number.POSITIVE_INFINITY;
-    return {
-      name,
-      node,
-      worth: share * LEVEL_DECAY ** parent.depth,
-      depth: parent.depth + 1,
-      shownAt: never,
-      ownShownAt: never,
-    };
+    return plan;
   }
+}
 
-  private share(files: number, bytes: number): number {
-    const { root } = this;
-    return (FILE_SHARE_WEIGHT * files) / (root.files || 1) + ((1 - FILE_SHARE_WEIGHT) * bytes) / (root.bytes || 1);
-  }
+function nameCost(index: number): number {
+  return FIRST_NAME_COST * (index + 1) ** NAME_COST_GROWTH;
+}
+
+function lengthFactor(name: Bytes): number {
+  return Math.max(1, name.length / USUAL_NAME_LENGTH);
+}
+
+function spanOf(names: Bytes[]): Span {
+  return { first: names[0], last: names[names.length - 1], count: names.length };
+}
+
+function folderSpan(members: Branch[]): FolderSpan {
+  const nodes = members.map(({ node }) => node);
+  const isSeries = members.length > 1;
+  return {
+    ...spanOf(members.map(({ name }) => (isSeries ? name.split('/', 1)[0] : name))),
+    files: sum(nodes.map(({ files }) => files)),
+    bytes: sum(nodes.map(({ bytes }) => bytes)),
+    skipped: nodes.every(({ skipped }) => skipped === nodes[0].skipped) ? nodes[0].skipped : undefined,
+  };
 }

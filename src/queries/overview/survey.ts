@@ -7,6 +7,8 @@ import { folderStartOf, placeOf, requireReadable } from '../starts.js';
 
 const MAIN_TYPES = 3;
 const LEAST_TYPE_SHARE = 0.05;
+/** Not the version in `libc.so.6`, nor the rest of a sentence. */
+const FILE_TYPE = /^\.(?!\d+$)[\w+-]{1,12}$/;
 
 export interface OverviewOptions extends WalkOptions {
   path?: string;
@@ -81,7 +83,7 @@ function addUp(node: Surveyed): Map<Bytes, number> {
   }
   forEachEntry(node.own, (name) => {
     const extension = extensionOf(name);
-    if (extension !== '') counts.set(extension, (counts.get(extension) ?? 0) + 1);
+    if (FILE_TYPE.test(extension)) counts.set(extension, (counts.get(extension) ?? 0) + 1);
   });
   for (const type of counts) if (type[1] >= node.files * LEAST_TYPE_SHARE) node.types.push(type);
   node.types.sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1)).splice(MAIN_TYPES);
