@@ -25,7 +25,7 @@ export async function printData(
   args: AnyArgs,
   { engine, policy, terminal, timeoutMs }: Surroundings,
 ): Promise<number> {
-  const treeline = new Treeline(new Session(engine, policy));
+  const treeline = new Treeline(new Session(engine, policy, terminal.progress));
   const name = tool.command?.name as keyof Treeline;
   const deadline = new AbortController();
   if (timeoutMs > 0) setTimeout(() => deadline.abort(timeoutError(timeoutMs)), timeoutMs).unref();
@@ -34,12 +34,15 @@ export async function printData(
   // One line of JSON for each path, of which only `read` can have several.
   for (const path of paths) {
     const started = (treeline[name] as Method).call(treeline, { ...toOptions(rest), path, signal: deadline.signal });
-    const result =
-      'toArray' in started ? { path, entries: await started.toArray(), omissions: started.omissions } : await started;
+    const result = await collected(started, path).finally(() => terminal.clearProgress());
     results.push(result);
     await terminal.write(`${JSON.stringify(result)}\n`);
   }
   if (results.some(({ omissions }) => omissions.some(({ kind }) => kind === 'unreadable'))) return ExitCode.incomplete;
   const matches = name === 'search' ? results[0].files : name === 'locate' ? results[0].entries : undefined;
   return Array.isArray(matches) && matches.length === 0 ? ExitCode.noMatch : ExitCode.ok;
+}
+
+async function collected(started: ReturnType<Method>, path: unknown): Promise<Result & { path?: unknown }> {
+  return 'toArray' in started ? { path, entries: await started.toArray(), omissions: started.omissions } : started;
 }

@@ -1,6 +1,5 @@
 import { paths } from '../access/paths.js';
 import { makePolicy, type Policy } from '../access/policy.js';
-import { toBytes } from '../base/bytes.js';
 import type { Answer, Context } from '../reply/context.js';
 import type { AnyArgs } from '../tools/arguments.js';
 import { contextFor } from '../tools/run.js';
@@ -10,6 +9,7 @@ import { Engine } from '../walk/engine.js';
 import { drawTree } from './drawn-tree.js';
 import { ExitCode } from './exit.js';
 import { printData } from './json.js';
+import { currentFolder } from './raw-names.js';
 import { Console } from './terminal.js';
 import { inCommandWords } from './wording.js';
 
@@ -53,7 +53,7 @@ export async function runTool(tool: Tool, given: AnyArgs, flags: RunFlags): Prom
 
 function ownPolicy({ deny, allowSecrets }: RunFlags): Policy {
   const policy = makePolicy({ allow: [], deny, allowSecrets });
-  const here = paths.resolve('/', toBytes(process.cwd()));
+  const here = paths.resolve('/', currentFolder());
   return { ...policy, roots: [{ given: '/', real: '/' }], bases: [here], defaultPath: '.' };
 }
 

@@ -2,7 +2,7 @@ import { writeSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isatty } from 'node:tty';
 import type { EntryType } from '../base/entries.js';
-import { errnoOf } from '../base/errors.js';
+import { errnoOf, TreelineError } from '../base/errors.js';
 import type { Terminal } from '../reply/context.js';
 import { counted } from '../reply/format.js';
 import { ExitCode } from './exit.js';
@@ -44,8 +44,9 @@ export class Console implements Terminal {
       try {
         written += writeSync(STDOUT, bytes, written);
       } catch (error) {
-        if (errnoOf(error) === 'EPIPE') process.exit(ExitCode.ok);
-        if (errnoOf(error) !== 'EAGAIN') throw error;
+        const errno = errnoOf(error);
+        if (errno === 'EPIPE') process.exit(ExitCode.ok);
+        if (errno !== 'EAGAIN') throw new TreelineError('IO_ERROR', `The output could not be written (${errno}).`);
         await sleep(1);
       }
     }
@@ -65,7 +66,7 @@ export class Console implements Terminal {
 
   note(text: string): void {
     this.clearProgress();
-    process.stderr.write(`${text}\n`);
+    console.error('%s', text);
   }
 
   clearProgress(): void {

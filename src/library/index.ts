@@ -21,11 +21,20 @@ export type { Treeline };
 
 /** An explorer that sees only the directories in `allow`. Keep it between calls: it remembers folder listings. */
 export function createTreeline(options: TreelineOptions): Treeline {
-  if (!Array.isArray(options?.allow) || options.allow.length === 0 || options.allow.includes('')) {
+  if (!isTextList(options?.allow) || options.allow.length === 0) {
     throw invalid("allow must list at least one directory, as in createTreeline({ allow: ['.'] }).");
   }
-  const policy = makePolicy(options);
-  const cacheBytes = options.cacheBytes ?? DEFAULT_CACHE_BYTES;
+  const { allow, deny = [], allowSecrets, cacheBytes = DEFAULT_CACHE_BYTES, ...rest } = options;
+  // A misspelt deny must not pass in silence.
+  const [unknown] = Object.keys(rest);
+  if (unknown) throw invalid(`Unknown option: ${unknown}. Valid options: allow, deny, allowSecrets, cacheBytes.`);
+  if (!isTextList(deny)) throw invalid("deny must be a list of globs, such as ['*.sqlite'].");
+  if (!(cacheBytes >= 0)) throw invalid('cacheBytes must be a number, 0 or more.');
+  const policy = makePolicy({ allow, deny, allowSecrets: allowSecrets === true });
   const warn = (message: string): void => process.emitWarning(message, 'TreelineWarning');
   return new Treeline(new Session(new Engine({ cacheBytes, survivesHangs: true, warn }), policy));
+}
+
+function isTextList(value: unknown): boolean {
+  return Array.isArray(value) && value.every((item) => typeof item === 'string' && item !== '');
 }

@@ -1,8 +1,8 @@
 import { type Policy, pinRoots } from '../access/policy.js';
-import { invalid } from '../base/errors.js';
+import { TreelineError } from '../base/errors.js';
 import { camelCase, parseArguments } from '../tools/arguments.js';
 import type { Tool } from '../tools/tool.js';
-import { Call } from '../walk/call.js';
+import { Call, type CallOptions } from '../walk/call.js';
 import type { Engine } from '../walk/engine.js';
 import { toOmissions } from './data.js';
 import type { Abortable, Omission, Reported, Stream } from './types.js';
@@ -10,70 +10,101 @@ import type { Abortable, Omission, Reported, Stream } from './types.js';
 /** Runs one step of a stream as a call. */
 export type Step = <T>(work: (call: Call) => Promise<T>) => Promise<T>;
 
+/** Arguments that shape a tool's text, or that have a method of their own here. */
+const NOT_OPTIONS = ['human_readable', 'max_bytes', 'group_by', 'paths'];
+
 /** Runs the library's calls on an engine in this process. */
 export class Session {
   private isClosed = false;
+  private readonly running = new Set<AbortController>();
 
   constructor(
     private readonly engine: Engine,
     private readonly policy: Policy,
+    private readonly onProgress?: CallOptions['onProgress'],
   ) {}
 
   /** Checks `options` as the tool would its arguments. */
-  check<Options extends Abortable>(tool: Tool, { signal: _signal, ...given }: Options): Options {
-    const specs = Object.entries(tool.args).filter(([, spec]) => !spec.mcpOnly);
+  check<Options extends Abortable>(tool: Tool, options: Options): Options {
+    const { signal: _signal, ...given } = options ?? {};
+    const specs = Object.entries(tool.args).filter(([name, spec]) => !spec.mcpOnly && !NOT_OPTIONS.includes(name));
     return parseArguments(
       Object.fromEntries(specs.map(([name, spec]) => [camelCase(name), spec])),
       given,
     ) as unknown as Options;
   }
 
-  async run<T extends object>({ signal }: Abortable, work: (call: Call) => Promise<T>): Promise<T & Reported> {
-    if (this.isClosed) throw invalid('This Treeline has been closed. Create another.');
-    signal?.throwIfAborted();
-    await pinRoots(this.policy.roots, (path) => this.engine.realPath(path));
+  async run<T extends object>(options: Abortable | undefined, work: (call: Call) => Promise<T>): Promise<T & Reported> {
+    this.checkWanted(options);
+    const { engine, policy, onProgress } = this;
+    const controller = new AbortController();
+    const abort = (): void => controller.abort();
+    options?.signal?.addEventListener('abort', abort);
+    this.running.add(controller);
     try {
-      return await Call.run(this.engine, { policy: this.policy, signal }, async (call) => ({
+      await pinRoots(policy.roots, (path) => engine.realPath(path));
+      return await Call.run(engine, { policy, onProgress, signal: controller.signal }, async (call) => ({
         ...(await work(call)),
         omissions: toOmissions(call.omissions),
       }));
     } catch (error) {
-      // As fetch and node:fs do, an aborted call rejects with the signal's reason.
-      signal?.throwIfAborted();
+      this.checkWanted(options);
       throw error;
+    } finally {
+      options?.signal?.removeEventListener('abort', abort);
+      this.running.delete(controller);
+      // The engine's descriptors must outlive the calls that use them.
+      if (this.isClosed && this.running.size === 0) engine.close();
     }
   }
 
   /** Each step is a call of its own, so a stream that is left unfinished holds nothing. */
-  stream<Item>(options: Abortable, produce: (step: Step) => AsyncIterable<Item[]>): Stream<Item> {
+  stream<Options extends Abortable, Item>(
+    tool: Tool,
+    options: Options,
+    produce: (checked: Options, step: Step) => AsyncIterable<Item[]>,
+  ): Stream<Item> {
+    const checkWanted = (): void => this.checkWanted(options);
     const seen = new Map<string, Omission>();
     const step: Step = async (work) => {
       const { value, omissions } = await this.run(options, async (call) => ({ value: await work(call) }));
       for (const omission of omissions) seen.set(`${omission.kind} ${omission.path}`, omission);
       return value;
     };
+    const start = (): AsyncIterable<Item[]> => produce(this.check(tool, options), step);
     return {
       get omissions() {
         return [...seen.values()];
       },
       async *[Symbol.asyncIterator]() {
-        for await (const items of produce(step)) {
+        for await (const items of start()) {
           for (const item of items) {
-            options.signal?.throwIfAborted();
+            checkWanted();
             yield item;
           }
         }
       },
       async toArray() {
         const groups: Item[][] = [];
-        for await (const items of produce(step)) groups.push(items);
+        for await (const items of start()) {
+          checkWanted();
+          groups.push(items);
+        }
         return ([] as Item[]).concat(...groups);
       },
     };
   }
 
   close(): void {
-    if (!this.isClosed) this.engine.close();
+    if (this.isClosed) return;
     this.isClosed = true;
+    for (const controller of this.running) controller.abort();
+    if (this.running.size === 0) this.engine.close();
+  }
+
+  /** As fetch and node:fs do, an aborted call rejects with the signal's reason. */
+  private checkWanted(options: Abortable | undefined): void {
+    options?.signal?.throwIfAborted();
+    if (this.isClosed) throw new TreelineError('CANCELLED', 'This Treeline has been closed. Create another.');
   }
 }

@@ -1,5 +1,5 @@
 import type { EntryType } from '../base/entries.js';
-import { TreelineError } from '../base/errors.js';
+import { invalid, TreelineError } from '../base/errors.js';
 import { forData, forLine } from '../base/escapes.js';
 import { Content } from '../queries/content.js';
 import { find, groupByExtension } from '../queries/find.js';
@@ -41,8 +41,7 @@ export class Treeline {
 
   /** Entries that pass every filter, as GNU find would give them, in path order unless `sort` says otherwise. */
   find(options: FindOptions & { limit?: number } & Abortable = {}): Stream<Data.FoundEntry> {
-    const checked = this.session.check(findTool, options);
-    return this.session.stream(options, async function* (step) {
+    return this.session.stream(findTool, options, async function* (checked, step) {
       const fetch = (stretch: Stretch) => step((call) => find(call, checked, stretch));
       for await (const { rows } of inSlices(fetch, checked.limit ?? ALL, (checked.sort ?? 'path') === 'path')) {
         yield rows.map(({ key, type, size, modified }) => ({ path: forData(key), type, size, mtimeMs: modified }));
@@ -62,8 +61,7 @@ export class Treeline {
 
   /** The rows of `list_directory`: depth first, and at most 100 from each nested directory. */
   list(options: ListOptions & { path: string } & Abortable): Stream<Data.ListedEntry> {
-    const checked = this.session.check(listDirectoryTool, options);
-    return this.session.stream(options, async function* (step) {
+    return this.session.stream(listDirectoryTool, options, async function* (checked, step) {
       for await (const { rows } of inSlices((stretch) => step((call) => list(call, checked, stretch)), ALL, true)) {
         yield rows.map(({ rank: _rank, key: _key, ...row }) => ({ ...row, path: forData(row.path) }));
       }
@@ -123,10 +121,10 @@ export class Treeline {
 
   /** The lines of a text file, without their line ends. */
   read(options: LineRange & { path: string } & Abortable): Stream<Data.Line> {
-    const checked = this.session.check(readTool, options);
-    checkRange(checked);
-    return this.session.stream(options, async function* (step) {
-      const content = await step(async (call) => Content.open(call, await call.checkPath(checked.path ?? '.', true)));
+    return this.session.stream(readTool, options, async function* (checked, step) {
+      if (checked.path === undefined) throw invalid('path is required: the file to read.');
+      checkRange(checked);
+      const content = await step(async (call) => Content.open(call, await call.checkPath(checked.path, true)));
       if (content.isBinary)
         throw new TreelineError('NOT_A_FILE', `${forLine(content.path.shown)} is binary, and has no lines.`);
       let text = '';
@@ -148,7 +146,7 @@ export class Treeline {
     );
   }
 
-  /** Frees the cache, its watches and the threads. The process can exit without it. */
+  /** Cancels calls in flight, and frees the cache, its watches and the threads. The process can exit without it. */
   close(): void {
     this.session.close();
   }
