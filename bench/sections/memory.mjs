@@ -1,0 +1,49 @@
+import { fileURLToPath } from 'node:url';
+import { learn, memoryOf, withServer } from '../support/mcp.mjs';
+import { checkedFind, heading, median, output, race, under, within } from '../support/measure.mjs';
+import { freshGlob } from '../support/queries.mjs';
+import { sourceTree } from '../support/trees.mjs';
+
+const CACHE_BYTES = fileURLToPath(new URL('../support/cache-bytes.mjs', import.meta.url));
+
+function search(server, path) {
+  const name = freshGlob();
+  return checkedFind(server, { path, name }, ['-name', name]);
+}
+
+async function growth(entries) {
+  const path = await sourceTree(entries);
+  const runs = [];
+  for (let run = 0; run < 3; run++) {
+    await withServer([path], async (server) => {
+      const idle = memoryOf(server.pid);
+      const first = await search(server, path);
+      await learn(server);
+      const { later } = await race({ later: () => search(server, path) }, 3);
+      runs.push({ first, later, peak: memoryOf(server.pid, 'VmHWM'), idle });
+    });
+  }
+  return Object.fromEntries(Object.keys(runs[0]).map((key) => [key, median(runs.map((run) => run[key]))]));
+}
+
+function peakOf(path, args) {
+  return withServer([path, '--cache-size', '0'], async (server) => {
+    await server.call('files_find', args);
+    return memoryOf(server.pid, 'VmHWM');
+  });
+}
+
+export default async function memory() {
+  heading('Memory and growth');
+  const [small, million, large] = [await growth(200_000), await growth(1_000_000), await growth(2_000_000)];
+  under('Server and engine, idle', million.idle, 'MB', 150);
+  under('Peak while searching 1,000,000 entries', million.peak, 'MB', 300);
+  const cached = Number(output(process.execPath, '--expose-gc', CACHE_BYTES, await sourceTree(400_000)));
+  under('Heap for each cached entry', cached / 400_000, 'bytes', 100);
+  within('First search of 2,000,000 entries', large.first, '200,000:', small.first, 12);
+  within('Later search of 2,000,000 entries', large.later, '200,000:', small.later, 12);
+  within('Peak memory for 2,000,000 entries', large.peak, '200,000:', small.peak, 12, 'MB');
+  const top = { sort: 'size', limit: 10 };
+  const [few, many] = [await peakOf(await sourceTree(200_000), top), await peakOf(await sourceTree(2_000_000), top)];
+  within('Peak for the 10 biggest of 2,000,000, cache off', many, '200,000:', few, 1.5, 'MB');
+}
