@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { buildTreemap } from './build-treemap.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const require = createRequire(import.meta.url);
@@ -51,7 +52,7 @@ function node(...args) {
 }
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
-await Promise.all(bundles.map((bundle) => build({ ...shared, ...bundle })));
+await Promise.all([...bundles.map((bundle) => build({ ...shared, ...bundle })), buildTreemap(root, version)]);
 chmodSync(join(root, 'dist/treeline.cjs'), 0o755);
 node('scripts/code-cache.cjs');
 const tsc = join(dirname(require.resolve('typescript/package.json')), 'bin/tsc');

@@ -20,6 +20,7 @@ import { VERSION } from '../base/installation.js';
 import { TOOLS } from '../tools/registry.js';
 import { addAdminCommands } from './admin.js';
 import { ExitCode } from './exit.js';
+import { addUsageCommand } from './html.js';
 import { addServeCommand } from './serve.js';
 import { addToolCommand } from './tool-command.js';
 
@@ -39,7 +40,7 @@ function makeProgram(): Command {
     .exitOverride()
     .addHelpText('after', EXAMPLES);
   addServeCommand(program);
-  for (const tool of TOOLS) addToolCommand(program, tool);
+  for (const tool of TOOLS) (tool.command?.name === 'usage' ? addUsageCommand : addToolCommand)(program, tool);
   addAdminCommands(program);
   return program;
 }

@@ -15,6 +15,7 @@ import { counted, shortened } from '../reply/format.js';
 import { plainName, TOOLS, toolNamed } from '../tools/registry.js';
 import { INSTRUCTIONS, listTools, withSlashNames } from './listing.js';
 import type { AuditRecord } from './log.js';
+import { addResources } from './resources.js';
 import type { Service } from './service.js';
 
 const APPS_EXTENSION = 'io.modelcontextprotocol/ui';
@@ -40,8 +41,12 @@ export function createServer(service: Service, connection: Connection): Server {
   const { slashNames } = service.options;
   const server = new Server(
     { name: 'treeline', title: 'Treeline', version: VERSION },
-    { capabilities: { tools: {} }, instructions: slashNames ? withSlashNames(INSTRUCTIONS) : INSTRUCTIONS },
+    {
+      capabilities: { tools: {}, resources: {} },
+      instructions: slashNames ? withSlashNames(INSTRUCTIONS) : INSTRUCTIONS,
+    },
   );
+  addResources(server);
   server.setRequestHandler('tools/list', () => ({
     tools: listTools({ slashNames, hasGrants: service.grants !== undefined }),
   }));

@@ -4,6 +4,8 @@ import type { Slice, Stretch } from '../queries/window.js';
 import { painter } from '../reply/context.js';
 import { sizeText } from '../reply/format.js';
 import { type Layout, pageOfSource } from '../reply/page.js';
+import { windowForApp, withTreemap } from '../treemap/app.js';
+import { APP_URI } from '../treemap/data.js';
 import { toOptions } from './arguments.js';
 import { defineTool, FORMAT_ARGS, PAGE_ARGS, WALK_ARGS, wantsJson } from './tool.js';
 
@@ -25,18 +27,26 @@ export const usageTool = defineTool({
     ...FORMAT_ARGS,
     ...PAGE_ARGS,
   },
-  command: { name: 'usage', positional: ['path'], examples: ['--human-readable', '~ --max-depth 3 --threshold 1G'] },
+  command: {
+    name: 'usage',
+    positional: ['path'],
+    examples: ['--human-readable', '~ --max-depth 3 --threshold 1G', '--html usage.html'],
+  },
+  app: APP_URI,
   async run(args, context) {
     const { call, resume, budget, terminal } = context;
     const stretch: Stretch = terminal ? {} : { after: resume, bytes: budget, countsAll: true };
-    const result = await usage(call, toOptions(args), stretch);
+    const largest = context.showsApps ? windowForApp() : undefined;
+    const result = await usage(call, toOptions(args), stretch, largest);
     const paint = painter(context);
     const text: Layout<UsageRow> = {
       row: ({ key, size, isFolder }) =>
         `${sizeText(size, args.human_readable)}\t${paint(isFolder ? 'd' : 'f', forLine(key))}\n`,
     };
     const fetch = async (): Promise<Slice<UsageRow>> => result;
-    return pageOfSource(context, { fetch, isInPathOrder: false }, wantsJson(args) ? jsonLayout(result) : text);
+    const layout = wantsJson(args) ? jsonLayout(result) : text;
+    const answer = await pageOfSource(context, { fetch, isInPathOrder: false }, layout);
+    return largest ? withTreemap(answer, context, largest, args.apparent_size) : answer;
   },
 });
 

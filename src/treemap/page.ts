@@ -1,0 +1,17 @@
+import { readFile } from 'node:fs/promises';
+import { builtFile } from '../base/installation.js';
+import type { TreemapData } from './data.js';
+
+const DATA_SLOT = '<script type="application/json" id="data">';
+
+/** The page that holds its own data. */
+export async function pageWith(data: TreemapData): Promise<string> {
+  const page = await readFile(builtFile('treemap.html'), 'utf8');
+  // Without `<`, no name can end the element or open a comment. With a function, `$&` is not special.
+  return page.replace(DATA_SLOT, () => DATA_SLOT + JSON.stringify(data).replaceAll('<', '\\u003c'));
+}
+
+/** The page that gets its data from an MCP Apps host. */
+export function appPage(): Promise<string> {
+  return readFile(builtFile('treemap-app.html'), 'utf8');
+}

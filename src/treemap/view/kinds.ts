@@ -1,0 +1,36 @@
+/** Each kind has a colour of the same name in style.css. */
+export const KIND_LABELS = {
+  code: 'Code',
+  data: 'Data',
+  document: 'Documents',
+  image: 'Images, fonts',
+  media: 'Audio, video',
+  archive: 'Archives',
+  binary: 'Binaries',
+  other: 'Other',
+  rest: 'Not itemised',
+} as const;
+
+export type Kind = keyof typeof KIND_LABELS;
+export const KINDS = Object.keys(KIND_LABELS) as Kind[];
+
+const EXTENSIONS = {
+  code: 'js mjs cjs jsx ts mts cts tsx vue svelte css scss less html htm py pyi rb php pl pm lua r go rs zig c h cc cpp cxx hpp m mm cs java kt scala swift dart ex exs erl hs ml clj el vim sh bash zsh ps1 bat sql s asm cmake mk',
+  data: 'json jsonl ndjson map yaml yml toml ini conf cfg xml plist lock csv tsv parquet arrow avro db sqlite sqlite3 dat idx npy npz h5 pkl pt onnx safetensors gguf proto log mo',
+  document: 'md mdx markdown txt rst adoc tex pdf epub rtf doc docx odt xls xlsx ods ppt pptx odp ipynb po',
+  image: 'png jpg jpeg gif webp avif heic bmp tif tiff svg ico icns psd raw cr2 nef dng ttf ttc otf woff woff2',
+  media: 'mp3 m4a aac flac wav ogg opus aiff mp4 m4v mov mkv webm avi wmv mpg mpeg',
+  archive: 'zip tar gz tgz bz2 xz zst lz4 br 7z rar jar war whl deb rpm apk iso dmg img qcow2 vmdk pack pak crate',
+  binary: 'exe dll so dylib a o lib obj node wasm class pyc rlib rmeta pdb bin ko',
+} satisfies Partial<Record<Kind, string>>;
+
+const KIND_OF_EXTENSION = new Map(
+  Object.entries(EXTENSIONS).flatMap(([kind, list]) => list.split(' ').map((end) => [end, kind as Kind] as const)),
+);
+
+export function kindOf(name: string): Kind {
+  const dot = name.lastIndexOf('.');
+  if (dot === -1) return 'other';
+  // A shared library's version follows its extension: libc.so.6.
+  return KIND_OF_EXTENSION.get(name.slice(dot + 1).toLowerCase()) ?? (name.includes('.so.') ? 'binary' : 'other');
+}

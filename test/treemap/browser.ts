@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { chromium } from 'playwright-core';
+import { afterAll, afterEach, beforeEach, expect } from 'vitest';
+import { IS_LINUX } from '../support/server.js';
+
+const CHROMIUM = process.env.PATH.split(delimiter)
+  .map((folder) => join(folder, 'chromium'))
+  .find(existsSync);
+
+/** A name that runs code if it is ever parsed as HTML, or mangled if it is used as a replacement pattern. */
+export const MARKUP_PATH = "<!--<script>$&$'</script><script>document.title='ran'</script><img src=x>.js";
+
+/** Gives `open(file)`. A test fails if its page logs an error, breaks its own policy or asks for the network. */
+export function useBrowser() {
+  let browser = undefined as Awaited<ReturnType<typeof chromium.launch>> | undefined;
+  const problems = [];
+  beforeEach(({ skip }) => skip(!CHROMIUM && !(IS_LINUX && process.env.CI), 'chromium is not on PATH'));
+  afterEach(async () => {
+    for (const context of browser?.contexts() ?? []) await context.close();
+    expect(problems.splice(0)).toEqual([]);
+  });
+  afterAll(() => browser?.close());
+  const open = async (file, options = {}) => {
+    expect(CHROMIUM, 'chromium must be on PATH').toBeDefined();
+    browser ??= await chromium.launch({ executablePath: CHROMIUM, args: ['--disable-background-networking'] });
+    const page = await browser.newPage({ viewport: { width: 1000, height: 600 }, ...options });
+    page.on('pageerror', (error) => problems.push(error.message));
+    page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
+    await page.route(
+      (url) => url.protocol !== 'file:',
+      (route) => {
+        problems.push(`requested ${route.request().url()}`);
+        return route.abort();
+      },
+    );
+    await page.goto(pathToFileURL(file).href);
+    return page;
+  };
+  return { open, problems };
+}
+
+export const eventually = (read) => expect.poll(read, { timeout: 20_000 });
+export const crumbsOf = (page) => page.locator('#crumbs button').allTextContents();
+export const tipOf = (page) => page.locator('#tip p').allTextContents();
+
+/** The canvas's colour at a point given in fractions of its size. */
+export function colourAt(page, across, down) {
+  return page.locator('#canvas').evaluate(
+    (canvas, [x, y]) => {
+      const { data } = canvas.getContext('2d').getImageData(canvas.width * x, canvas.height * y, 1, 1);
+      return `rgba(${data.join(', ')})`.replace(/^rgba(.*), 255\)$/, 'rgb$1)');
+    },
+    [across, down],
+  );
+}
+
+export function swatchOf(page, label) {
+  return page
+    .locator('#legend button', { hasText: label })
+    .evaluate((button) => getComputedStyle(button, '::before').backgroundColor);
+}
