@@ -21,6 +21,7 @@ import { TOOLS } from '../tools/registry.js';
 import { addAdminCommands } from './admin.js';
 import { ExitCode } from './exit.js';
 import { addUsageCommand } from './html.js';
+import { finishProgram } from './program.js';
 import { addServeCommand } from './serve.js';
 import { addToolCommand } from './tool-command.js';
 
@@ -42,6 +43,7 @@ function makeProgram(): Command {
   addServeCommand(program);
   for (const tool of TOOLS) (tool.command?.name === 'usage' ? addUsageCommand : addToolCommand)(program, tool);
   addAdminCommands(program);
+  finishProgram(program);
   return program;
 }
 
