@@ -31,6 +31,7 @@ export async function runTool(tool: Tool, given: AnyArgs, flags: RunFlags): Prom
     warn: (message) => terminal.note(message),
   });
   const policy = ownPolicy(flags);
+  if (tool.command?.name === 'search') (await import('./children.js')).endChildrenOnSignal();
   const args = withFlags(tool, given, flags);
   const timeoutMs = (flags.timeout ?? 0) * 1000;
   if (flags.json && !('output_format' in tool.args) && tool.command?.name !== 'tree') {

@@ -15,7 +15,10 @@ export function inCommandWords(text: string, tool: Tool): string {
       const command = TOOLS.find((other) => plainName(other) === word)?.command;
       if (command) return `treeline ${command.name}`;
       const isArgumentHere =
-        value !== '' || word.includes('_') || (at === 0 && /^\w+ (must|is|cannot|without|expands)\b/.test(text));
+        value !== '' ||
+        word.includes('_') ||
+        /\b(Raise|than|at) $/.test(text.slice(0, at)) ||
+        (at === 0 && /^\w+ (must|is|cannot|without|expands)\b/.test(text));
       if (!isFlag(word) || !isArgumentHere) return whole;
       return value === ': false' ? `--no-${flagFor(word).slice(2)}` : flagFor(word);
     },
