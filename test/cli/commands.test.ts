@@ -15,7 +15,7 @@ const cwd = makeTree({
 utimesSync(`${cwd}/logs/old.log`, new Date(2020, 0), new Date(2020, 0));
 
 describe.each(SIDES)('on the %s side', (side) => {
-  let server;
+  let server: Awaited<ReturnType<typeof startServer>>;
   beforeAll(async () => {
     server = await startServer([cwd], { side });
   });

@@ -23,7 +23,7 @@ const root = makeTree({
 const long = makeTree({ 'long.txt': 'a line of text\n'.repeat(200_000) });
 
 describe.each(SIDES)('on the %s side', (side) => {
-  let treeline;
+  let treeline: ReturnType<typeof createTreeline>;
   beforeAll(() => {
     vi.stubEnv('TREELINE_DISK', side);
     treeline = createTreeline({ allow: [root, long], deny: ['denied'] });
