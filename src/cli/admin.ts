@@ -70,5 +70,7 @@ async function check({ grants: grantsFile, tokens: tokensFile }: Files): Promise
     for (const [tool, paths] of tools) console.log(`  ${tool} as root in ${paths.map(forLine).join(', ')}`);
     if (tools.length === 0) console.log('  no privileged calls');
   }
+  if (grants?.otherTools.size)
+    console.log(`\nignored, as not Treeline's tools: ${printable([...grants.otherTools].join(', '))}`);
   for (const warning of grants?.warnings ?? []) console.error(`warning: ${warning}`);
 }

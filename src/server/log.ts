@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import { messageOf, misconfigured } from '../base/errors.js';
 import { lazy } from '../base/lazy.js';
 
 export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
@@ -9,6 +10,9 @@ const MOST_AUDITED_CHARACTERS = 8192;
 const TOKEN = /tl_[\w-]{43}/g;
 // JSON leaves these as they are, and some log viewers act on them.
 const UNSAFE = /[\x7f-\x9f\u2028\u2029]/g;
+
+const loadPino = (): typeof import('pino') => require('pino');
+type Destination = ReturnType<typeof import('pino').destination>;
 
 export interface AuditRecord {
   user: string | null;
@@ -22,17 +26,32 @@ export interface AuditRecord {
 
 /** JSON lines, never on standard output. pino is loaded by the first line that is really written. */
 export class Log {
-  private readonly logger: () => Logger;
-  private readonly auditor: () => Logger;
+  private readonly logger = lazy(() => loggerTo(destination(STANDARD_ERROR)));
+  private auditFile: { logger: Logger; stream: Destination } | undefined;
 
   constructor(
     private readonly level: string,
-    auditFile?: string,
+    private readonly auditPath?: string,
   ) {
-    this.logger = lazy(() => openLogger(STANDARD_ERROR));
-    this.auditor = auditFile === undefined ? this.logger : lazy(() => openLogger(auditFile));
-    // A file that cannot be written must stop the server from starting, not lose the first record.
-    if (auditFile !== undefined) this.auditor();
+    this.openAuditFile();
+  }
+
+  /** Also after the file has been rotated. If it cannot be opened, the one in use stays. */
+  openAuditFile(): void {
+    if (this.auditPath === undefined) return;
+    let stream: Destination;
+    try {
+      stream = destination(this.auditPath);
+    } catch (error) {
+      throw misconfigured(`Cannot open the audit log: ${messageOf(error)}. Check --audit-log.`);
+    }
+    // Writes are synchronous and come before the reply, so no answer leaves without its line.
+    stream.on('error', (error) => {
+      this.write('error', `stopping, because the audit log cannot be written: ${messageOf(error)}`);
+      process.exit(1);
+    });
+    this.auditFile?.stream.end();
+    this.auditFile = { logger: loggerTo(stream), stream };
   }
 
   write(level: Level, message: string, fields: object = {}): void {
@@ -43,14 +62,20 @@ export class Log {
   /** Written whatever the level. */
   audit(record: AuditRecord): void {
     const json = JSON.stringify(record.arguments) ?? '';
-    const clipped =
-      json.length > MOST_AUDITED_CHARACTERS ? `${json.slice(0, MOST_AUDITED_CHARACTERS)}…` : record.arguments;
-    this.auditor().info({ ...record, arguments: clipped }, 'audit');
+    // Padding must not push out of the record what root was asked to read.
+    const hasRootsAnswer = record.privileged && ['ok', 'TIMEOUT'].includes(record.outcome);
+    const isWhole = hasRootsAnswer || json.length <= MOST_AUDITED_CHARACTERS;
+    const shown = isWhole ? record.arguments : `${json.slice(0, MOST_AUDITED_CHARACTERS)}…`;
+    (this.auditFile?.logger ?? this.logger()).info({ ...record, arguments: shown }, 'audit');
   }
 }
 
-function openLogger(dest: string | number): Logger {
-  const pino: typeof import('pino') = require('pino');
+function destination(dest: string | number): Destination {
+  return loadPino().destination({ dest, sync: true, mode: 0o600 });
+}
+
+function loggerTo(stream: Destination): Logger {
+  const pino = loadPino();
   const streamWrite = (line: string): string =>
     line.replace(TOKEN, '[token]').replace(UNSAFE, (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, '0')}`);
   return pino(
@@ -61,6 +86,6 @@ function openLogger(dest: string | number): Logger {
       formatters: { level: (level) => ({ level }) },
       hooks: { streamWrite },
     },
-    pino.destination({ dest, sync: true, mode: 0o600 }),
+    stream,
   );
 }

@@ -37,7 +37,11 @@ export class Service {
     soleUser?: string,
   ) {
     this.log = new Log(options.logLevel, options.auditLog);
-    this.policy = makePolicy({ ...options, allow: options.directories, secretFiles });
+    this.policy = makePolicy({
+      ...options,
+      allow: options.directories,
+      secretFiles: secretFiles.concat(options.auditLog ?? []),
+    });
     this.loadGrants();
     const setup = { cacheBytes: options.cacheSize, maxWatches: options.maxWatches };
     this.engines = new Engines(setup, this.log, soleUser === this.account ? '' : soleUser);
@@ -58,14 +62,19 @@ export class Service {
     }
   }
 
-  /** An invalid file leaves the running grants in force. */
   reload(): void {
+    this.engines.retireOthers();
+    if (this.options.auditLog !== undefined) this.reloadPart('audit log', () => this.log.openAuditFile());
+    this.reloadPart('grants', () => this.loadGrants());
+  }
+
+  /** A failure leaves what is running in force. */
+  reloadPart(name: string, load: () => void): void {
     try {
-      this.loadGrants();
-      this.engines.retireOthers();
-      this.log.write('info', 'grants reloaded');
+      load();
+      this.log.write('info', `${name} reloaded`);
     } catch (error) {
-      this.log.write('error', `grants not reloaded: ${messageOf(error)}`);
+      this.log.write('error', `${name} not reloaded: ${messageOf(error)}`);
     }
   }
 

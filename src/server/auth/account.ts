@@ -16,8 +16,12 @@ export function ownAccount(): string {
   }
 }
 
+export function isAccountName(name: unknown): name is string {
+  return typeof name === 'string' && /^[^\p{C}\s:/-][^\p{C}:/]{0,63}$/u.test(name);
+}
+
 export function checkAccountName(name: string): string {
-  if (/^[^\p{C}\s:/-][^\p{C}:/]{0,63}$/u.test(name)) return name;
+  if (isAccountName(name)) return name;
   throw misconfigured(`${JSON.stringify(name)} is not an account name. Give the name that \`id -un\` prints.`);
 }
 

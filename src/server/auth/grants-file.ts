@@ -13,6 +13,8 @@ export interface Grants {
   byUser: Map<string, Map<string, Bytes[]>>;
   /** Things that are valid but probably not meant. */
   warnings: string[];
+  /** Names that are not our tools: another server's, or misspelt. */
+  otherTools: Set<string>;
 }
 
 /** A file that was asked for must exist; the default one need not. */
@@ -27,13 +29,14 @@ class GrantsParser {
   private readonly yaml: typeof import('yaml') = require('yaml');
   private readonly lines: LineCounter = new this.yaml.LineCounter();
   private readonly document: Document;
-  private readonly grants: Grants = { byUser: new Map(), warnings: [] };
+  private readonly grants: Grants = { byUser: new Map(), warnings: [], otherTools: new Set() };
 
   constructor(
     private readonly file: string,
     text: string,
   ) {
-    const options = { lineCounter: this.lines, merge: true, prettyErrors: false, stringKeys: true };
+    // Version 1.1 has merge keys, and reads `allowed: yes` as its writer meant it.
+    const options = { lineCounter: this.lines, version: '1.1', prettyErrors: false, stringKeys: true } as const;
     this.document = this.yaml.parseDocument(text, options);
   }
 
@@ -49,6 +52,7 @@ class GrantsParser {
       for (const [name, entry] of Object.entries(this.mapping(tools, [...at, 'tools']))) {
         const tool = toolNamed(name);
         if (tool) this.addGrant(user, tool.name, entry, [...at, 'tools', name]);
+        else this.grants.otherTools.add(name);
       }
     }
     return this.grants;

@@ -3,7 +3,8 @@ import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFil
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { reasonFor } from '../../base/errno.js';
-import { errnoOf, messageOf, misconfigured } from '../../base/errors.js';
+import { errnoOf, misconfigured } from '../../base/errors.js';
+import { isAccountName } from './account.js';
 import { readTrustedFile } from './trusted-file.js';
 
 const FORMAT_VERSION = 1;
@@ -90,10 +91,11 @@ function parseJson(file: string, text: string): { version?: unknown; tokens?: un
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw misconfigured(`${file} is not valid JSON: ${messageOf(error)}`);
+    if (!(error instanceof SyntaxError)) throw error;
+    throw misconfigured(`${file} is not valid JSON. Restore it, or remove it and run treeline token add.`);
   }
 }
 
 function isRecord(value: Partial<TokenRecord> | null): value is TokenRecord {
-  return typeof value?.user === 'string' && typeof value.sha256 === 'string' && /^[0-9a-f]{64}$/.test(value.sha256);
+  return isAccountName(value?.user) && typeof value.sha256 === 'string' && /^[0-9a-f]{64}$/.test(value.sha256);
 }

@@ -4,7 +4,7 @@ import { homeDirectory } from '../../access/policy.js';
 import type { Bytes } from '../../base/bytes.js';
 import { messageOf, toSentError } from '../../base/errors.js';
 import { holdRipgrepOpen } from '../../queries/search/ripgrep.js';
-import { errorResult, type ToolResult, toResult } from '../../reply/result.js';
+import { errorResult, outcomeOf, type ToolResult, toResult } from '../../reply/result.js';
 import { toolNamed } from '../../tools/registry.js';
 import { contextFor } from '../../tools/run.js';
 import type { Tool } from '../../tools/tool.js';
@@ -67,9 +67,13 @@ async function serve(engine: Engine, message: ToEngine): Promise<void> {
   const { id } = message;
   if (message.kind === 'cancel') return cancellers.get(id)?.abort();
   const reply = await (message.kind === 'call' ? answer(engine, id, message) : realPath(engine, message.path));
-  // While some call still waits for it, a slow thread may be a slow disk.
-  const isStuck = message.kind === 'call' && engine.isIdle && lookups.size === 0 && engine.pool.isStuck;
-  send({ kind: 'reply', id, reply, isStuck });
+  send({ kind: 'reply', id, reply, isStuck: typeof reply === 'object' && isStuck(engine, reply) });
+}
+
+/** While a call still waits for it, a slow thread may be a slow disk. But a busy engine is never idle. */
+function isStuck(engine: Engine, result: ToolResult): boolean {
+  const hasGivenUp = ['TIMEOUT', 'ENGINE_FAILED'].includes(outcomeOf(result));
+  return engine.pool.isStuck && (hasGivenUp || (engine.isIdle && lookups.size === 0));
 }
 
 async function main(): Promise<void> {

@@ -8,6 +8,7 @@ import type { EngineSetup, FromEngine, Replies, Request } from './messages.js';
 /** An engine keeps its own deadlines. This much later, it is taken to be stuck. */
 const GRACE_MS = 2000;
 const REAL_PATH_TIMEOUT_MS = 5000;
+const START_TIMEOUT_MS = 20_000;
 const PASSED_ON = ['TREELINE_DISK', 'TZ', 'SystemRoot'];
 
 export interface AskOptions {
@@ -29,6 +30,8 @@ export class EngineProcess {
   lastUsed = performance.now();
   private readonly child: ChildProcess;
   private readonly asked = new Map<number, Asked>();
+  /** Looking an account up can hang, and no call's deadline runs before the engine is ready. */
+  private readonly startTimer: NodeJS.Timeout;
   private isReady = false;
   private isKilled = false;
   private nextId = 0;
@@ -52,6 +55,7 @@ export class EngineProcess {
     this.child.on('message', (message: FromEngine) => this.receive(message));
     this.child.on('error', (error) => this.fail(stopped(messageOf(error))));
     this.child.on('exit', (code, signal) => this.fail(stopped(signal ?? `exit code ${code}`)));
+    this.startTimer = setTimeout(() => this.fail(stopped('it took too long to start')), START_TIMEOUT_MS);
     log.write('debug', 'engine started', { pid: this.child.pid, account: setup.account });
   }
 
@@ -83,6 +87,7 @@ export class EngineProcess {
     const { pid } = this.child;
     if (this.isKilled) return;
     this.isKilled = this.isRetired = true;
+    clearTimeout(this.startTimer);
     this.onEnd();
     try {
       if (pid !== undefined) process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
@@ -114,6 +119,7 @@ export class EngineProcess {
       this.finish(message.id)?.resolve(message.reply);
     } else if (!this.isReady) {
       this.isReady = true;
+      clearTimeout(this.startTimer);
       for (const [id, asked] of this.asked) this.send(id, asked);
     }
   }

@@ -21,29 +21,33 @@ export function isLoopback(host: string): boolean {
 
 /** Refuses requests that a web page on another site, or a name rebound to this address, could have sent. */
 export class HostCheck {
-  private readonly names: Set<string | undefined>;
+  private readonly names: Set<string>;
 
   constructor(
     names: string[],
     private readonly certificate: X509Certificate | undefined,
   ) {
-    this.names = new Set(names.map((name) => hostIn(name.includes('://') ? name : `http://${name}`) ?? name));
+    this.names = new Set(names.map((name) => hostIn(name.includes('://') ? name : `http://${name}`) || name));
   }
 
   check({ headers, socket }: IncomingMessage): void {
-    const isOurs = (url: string): boolean => {
-      const host = hostIn(url);
-      if (host === undefined) return false;
-      const isCertified = this.certificate?.checkHost(host) !== undefined;
-      return (
-        isLoopback(host) || this.names.has(host) || host === socket.localAddress?.replace(/^::ffff:/, '') || isCertified
-      );
-    };
+    const host = hostIn(`http://${headers.host}`);
+    const isOurs = (name: string): boolean =>
+      this.isNamed(name) ||
+      name === socket.localAddress?.replace(/^::ffff:/, '') ||
+      this.certificate?.checkHost(name) !== undefined;
     const fix = 'If that name is yours, start the server with --allow-host NAME.';
-    if (!isOurs(`http://${headers.host}`)) throw new Refusal(403, 'FORBIDDEN_HOST', `This Host is not served. ${fix}`);
-    if (headers.origin !== undefined && !isOurs(headers.origin)) {
+    if (!host || !isOurs(host)) throw new Refusal(403, 'FORBIDDEN_HOST', `This Host is not served. ${fix}`);
+    if (headers.origin === undefined) return;
+    // The certificate has no say here: a wildcard one also covers other people's sites.
+    const origin = hostIn(headers.origin) ?? '';
+    if (origin !== host && !this.isNamed(origin)) {
       throw new Refusal(403, 'FORBIDDEN_ORIGIN', `This Origin is not allowed. ${fix}`);
     }
+  }
+
+  private isNamed(host: string): boolean {
+    return isLoopback(host) || this.names.has(host);
   }
 }
 

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
-import { messageOf } from '../../base/errors.js';
+import { errnoOf } from '../../base/errors.js';
 import { isRoot } from '../auth/account.js';
 import { hashOf, readTokens } from '../auth/tokens.js';
 import type { Service } from '../service.js';
@@ -22,14 +22,8 @@ export class Bearers {
     return this.users.size === 0;
   }
 
-  /** An invalid file leaves the running tokens in force. */
   reload(): void {
-    try {
-      this.load();
-      this.service.log.write('info', 'tokens reloaded');
-    } catch (error) {
-      this.service.log.write('error', `tokens not reloaded: ${messageOf(error)}`);
-    }
+    this.service.reloadPart('tokens', () => this.load());
   }
 
   userOf({ headers }: IncomingMessage): string {
@@ -55,7 +49,11 @@ export class Bearers {
   }
 
   private currentVersion(): string {
-    const status = statSync(this.file, { throwIfNoEntry: false });
-    return `${status?.ino} ${status?.ctimeMs} ${status?.size}`;
+    try {
+      const { ino, ctimeMs, size } = statSync(this.file);
+      return `${ino} ${ctimeMs} ${size}`;
+    } catch (error) {
+      return errnoOf(error);
+    }
   }
 }

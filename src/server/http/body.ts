@@ -4,6 +4,7 @@ import { LIMITS } from '../../base/limits.js';
 import { Refusal } from './refusal.js';
 
 const MOST_NESTING = 32;
+const MOST_BATCHED = 100;
 
 /** The parts of a JSON-RPC message that the daemon looks at. The SDK checks the rest. */
 export interface Message {
@@ -32,6 +33,8 @@ export async function readJson(request: IncomingMessage): Promise<unknown> {
   }
   const body = parse(Buffer.concat(chunks).toString());
   if (nestsDeeper(body, MOST_NESTING)) throw new Refusal(400, 'TOO_DEEP', `JSON may nest ${MOST_NESTING} levels deep.`);
+  if (Array.isArray(body) && body.length > MOST_BATCHED)
+    throw new Refusal(413, 'TOO_LARGE', `A batch is at most ${MOST_BATCHED} messages. Send fewer.`);
   return body;
 }
 

@@ -1,6 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
@@ -12,7 +12,12 @@ import { type Address, HostCheck, isLoopback, parseAddress } from './address.js'
 import { Bearers } from './bearer.js';
 import { Router } from './router.js';
 
-const SLOW_CLIENT_LIMITS = { headersTimeout: 10_000, requestTimeout: 30_000, keepAliveTimeout: 65_000 };
+const SLOW_CLIENT_LIMITS = {
+  headersTimeout: 10_000,
+  requestTimeout: 30_000,
+  keepAliveTimeout: 65_000,
+  connectionsCheckingInterval: 1000,
+};
 const DRAIN_GRACE_MS = 5000;
 const DRAIN_POLL_MS = 50;
 
@@ -20,7 +25,8 @@ export async function serveOnHttp(options: ServeOptions & { http: string }): Pro
   const address = parseAddress(options.http);
   checkOptions(options, address);
   const tokensFile = options.tokens ?? defaultTokensFile();
-  const service = new Service(options, [tokensFile, `${tokensFile}.lock`, ...(options.tlsKey ? [options.tlsKey] : [])]);
+  const secrets = [tokensFile, `${tokensFile}.lock`, options.tlsKey ?? []].flat();
+  const service = new Service(options, secrets.flatMap(withRealPath));
   const bearers = new Bearers(tokensFile, service);
   if (bearers.isEmpty)
     service.log.write('warn', 'there are no tokens yet: run `treeline token add USER`', { file: tokensFile });
@@ -42,6 +48,11 @@ export async function serveOnHttp(options: ServeOptions & { http: string }): Pro
   service.log.write('info', 'listening', { url });
 }
 
+/** Keys are often installed as symlinks, and must be as secret under their real name. */
+function withRealPath(file: string): string[] {
+  return existsSync(file) ? [file, realpathSync(file)] : [file];
+}
+
 function checkOptions({ directories, user, tlsCert, tlsKey, behindProxy }: ServeOptions, { host }: Address): void {
   if (directories.length === 0) throw misconfigured('Name the folders to serve: treeline serve --http PORT DIR...');
   if (user !== undefined) throw misconfigured("--user is for stdio. On HTTP each call runs as its token's user.");
@@ -56,7 +67,12 @@ function makeServer({ tlsCert, tlsKey }: ServeOptions): { server: Server; certif
   if (tlsCert === undefined || tlsKey === undefined) return { server: createServer(SLOW_CLIENT_LIMITS) };
   try {
     const cert = readFileSync(tlsCert);
-    const server = createTlsServer({ ...SLOW_CLIENT_LIMITS, cert, key: readFileSync(tlsKey) });
+    const server = createTlsServer({
+      ...SLOW_CLIENT_LIMITS,
+      handshakeTimeout: SLOW_CLIENT_LIMITS.headersTimeout,
+      cert,
+      key: readFileSync(tlsKey),
+    });
     return { server, certificate: new X509Certificate(cert) };
   } catch (error) {
     throw misconfigured(`Cannot use --tls-cert and --tls-key: ${messageOf(error)}. Both must be PEM files.`);
@@ -68,7 +84,8 @@ function drain(server: Server, router: Router, { log, options }: Service): void 
   if (router.isDraining) process.exit(1);
   router.isDraining = true;
   log.write('info', 'finishing calls in flight');
-  server.close(() => process.exit(0));
-  setInterval(() => server.closeIdleConnections(), DRAIN_POLL_MS);
-  if (options.timeout > 0) setTimeout(() => server.closeAllConnections(), options.timeout * 1000 + DRAIN_GRACE_MS);
+  server.close();
+  // Not the connections: one that never sends a request would hold up the exit.
+  setInterval(() => router.isIdle && process.exit(0), DRAIN_POLL_MS);
+  if (options.timeout > 0) setTimeout(() => process.exit(0), options.timeout * 1000 + DRAIN_GRACE_MS);
 }

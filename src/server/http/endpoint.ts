@@ -46,13 +46,14 @@ export class Endpoint {
     const keyOf = (id: unknown): string => JSON.stringify([user, session, id]);
     const calls = messages.filter(({ method }) => method === 'tools/call');
     const cancels = messages.filter(({ method }) => method === 'notifications/cancelled');
-    if (session !== '') for (const { params } of cancels) this.running.get(keyOf(params?.requestId))?.abort();
-    this.quotas.spend(user, Math.max(messages.length, 1) - cancels.length);
+    // Stopping a call is free, so that a user at the limit can still do it.
+    const stopped = session === '' ? [] : cancels.filter(({ params }) => this.cancel(keyOf(params?.requestId)));
+    this.quotas.spend(user, Math.max(messages.length, 1) - stopped.length);
 
     const release = this.quotas.occupy(user, calls.length);
     const canceller = new AbortController();
     for (const { id } of calls) this.running.set(keyOf(id), canceller);
-    response.once('close', () => {
+    whenOver(request, response, () => {
       if (!response.writableFinished) canceller.abort();
       for (const { id } of calls) this.running.delete(keyOf(id));
       release();
@@ -62,6 +63,25 @@ export class Endpoint {
     const auth = { token: '', clientId: user, scopes: [], extra: { connection } };
     await this.handle(Object.assign(request, { auth }), response, body);
   }
+
+  private cancel(key: string): boolean {
+    this.running.get(key)?.abort();
+    return this.running.delete(key);
+  }
+}
+
+/** A response that is still queued behind another on its connection never hears that the connection closed. */
+function whenOver({ socket }: IncomingMessage, response: ServerResponse, action: () => void): void {
+  const sources = [socket, response];
+  let isOver = false;
+  const end = (): void => {
+    if (isOver) return;
+    isOver = true;
+    for (const source of sources) source.off('close', end);
+    action();
+  };
+  for (const source of sources) source.on('close', end);
+  if (socket.destroyed) end();
 }
 
 function offerSession(response: ServerResponse, messages: Message[]): void {
