@@ -23,7 +23,7 @@ export function addUsageCommand(program: Command, tool: Tool): void {
   };
   addToolCommand(program, { ...tool, run });
   const command = program.commands.at(-1) as Command;
-  command.addOption(new Option('--html <file>', 'Write a treemap, as one self-contained page.').conflicts(ROW_OPTIONS));
+  command.addOption(new Option('--html <file>', 'write a treemap, as one self-contained page').conflicts(ROW_OPTIONS));
 }
 
 async function writeTreemap(file: string, options: UsageOptions, context: Context): Promise<Answer> {

@@ -20,7 +20,8 @@ export function toTreemap(call: Call, { rows, hasMore }: Slice<UsageRow>, isAppa
     if (isFolder) folders.set(path, at);
     return [parent, forLine(path.slice(nameStart)), size];
   });
-  return { items, isCut: hasMore, isApparentSize, notes: notesOn(call) };
+  // After a timeout the query offers no further rows, whether or not it dropped some.
+  return { items, isCut: hasMore || Boolean(call.timeout), isApparentSize, notes: notesOn(call) };
 }
 
 /** The data without the smallest items that would take its JSON past `bytes`; nothing if not even the start fits. */

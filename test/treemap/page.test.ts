@@ -113,8 +113,8 @@ test('what the data leaves out has a tile of its true size', async () => {
   await press(page, 'PageDown', 'PageDown');
   expect((await tipOf(page)).slice(0, 2)).toEqual(['/smaller items', '750.0 KiB · 75.0% of /']);
   expect(await page.locator('#legend button').allTextContents()).toEqual([
-    'Not itemised 750.0 KiB',
     'Archives 250.0 KiB',
+    'Smaller items 750.0 KiB not itemised',
   ]);
   expect(await page.textContent('#notes')).toContain('2 largest entries');
 });
@@ -125,7 +125,7 @@ test('a tree that takes no space says so', async () => {
   expect(await page.textContent('#message')).toBe('Nothing here takes any space.');
 });
 
-test('with a million files, a frame draws only what can be seen, and any file can be reached', async () => {
+test('with a million files, a frame draws only what can be seen and zooms down to a file', async () => {
   const items = [[-1, 'big/', 1e6 * 4096]];
   for (let top = 0; top < 10; top++) items.push([0, `t${top}/`, 1e5 * 4096]);
   for (let folder = 0; folder < 1000; folder++) items.push([1 + (folder % 10), `d${folder}/`, 1000 * 4096]);
@@ -139,7 +139,7 @@ test('with a million files, a frame draws only what can be seen, and any file ca
       roundRect.apply(this, box);
     };
   });
-  expect(await page.textContent('#legend')).toBe('Code 3.8 GiB');
+  expect(await page.textContent('#legend button')).toBe('Code 3.8 GiB');
   expect(await press(page, 'PageDown', 'Enter', 'PageDown', 'Enter', 'PageDown')).toBe('big/t0/d10/f1010.js');
   await press(page, 'Home');
   const drawn = await page.evaluate(() => window.drawn);

@@ -8,7 +8,7 @@ export const KIND_LABELS = {
   archive: 'Archives',
   binary: 'Binaries',
   other: 'Other',
-  rest: 'Not itemised',
+  rest: 'Smaller items',
 } as const;
 
 export type Kind = keyof typeof KIND_LABELS;

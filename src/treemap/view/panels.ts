@@ -29,11 +29,13 @@ export function showLegend(
   choose: (kind: Kind | undefined) => void,
 ): void {
   const shares = sharesOf(focus);
-  const present = KINDS.filter((kind) => shares[kind] > 0 || kind === spotlight).sort((a, b) => shares[b] - shares[a]);
+  const present = KINDS.filter((kind) => kind !== 'rest' && (shares[kind] > 0 || kind === spotlight));
+  present.sort((a, b) => shares[b] - shares[a]).push('rest');
+  // Grey tiles also gather files that count under their own kinds, so only what the data lacks has a size here.
+  const restText = isCut && shares.rest > 0 ? ` ${humanSize(shares.rest)} not itemised` : '';
   const buttons = present.map((kind) => {
-    // With every entry itemised, only the folders' own blocks are left.
-    const label = kind === 'rest' && !isCut ? 'Folders' : KIND_LABELS[kind];
-    const button = element('button', element('b', label), ` ${humanSize(shares[kind])}`);
+    const amount = kind === 'rest' ? restText : ` ${humanSize(shares[kind])}`;
+    const button = element('button', element('b', KIND_LABELS[kind]), amount);
     button.style.setProperty('--swatch', `var(--${kind})`);
     button.setAttribute('aria-pressed', String(kind === spotlight));
     button.onclick = () => {
