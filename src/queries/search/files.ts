@@ -7,7 +7,7 @@ import { compileGlob } from '../../filters/glob.js';
 import type { Patterns } from '../../filters/patterns.js';
 import type { Call } from '../../walk/call.js';
 import { Walk, type WalkOptions } from '../../walk/walk.js';
-import { requireRegular } from '../content.js';
+import { Content, requireRegular } from '../content.js';
 import type { Listed } from '../listed.js';
 import { placeOf, requireReadable, startsOf, statusOf } from '../starts.js';
 
@@ -57,19 +57,21 @@ export async function filesToSearch(call: Call, options: FileOptions): Promise<S
     },
   );
   for (const start of await startsOf(call, options.path, true)) {
-    if (statusOf(start).type !== 'd') files.push(...singleFile(call, start));
+    if (statusOf(start).type !== 'd') files.push(...(await singleFile(call, start)));
     else await walk.run(start, { glob, secrets: Secrets.inside(call.policy, [start.given, start.real]) });
     if (options.path !== undefined) requireReadable(call, start);
   }
   return files.sort((a, b) => (a.shown < b.shown ? -1 : 1));
 }
 
-function singleFile(call: Call, file: CheckedPath): SearchFile[] {
+async function singleFile(call: Call, file: CheckedPath): Promise<SearchFile[]> {
   requireRegular(file);
   if (isSecret(call.policy, [file.given, file.real])) {
     call.omissions.secret.add(file.shown);
     return [];
   }
+  // Fails the call if the file cannot be read: an empty answer would mislead.
+  await Content.open(call, file);
   const place = { real: paths.parent(file.real), shownPrefix: '' };
   return [{ place, name: paths.baseName(file.real), type: 'f', shown: file.shown }];
 }

@@ -5,6 +5,11 @@ import { noteFailure } from '../../walk/stat-queue.js';
 import type { SearchFile } from './files.js';
 
 const MOST_OPEN = 1000;
+/** All searches together take at most this share of the process's descriptors. */
+const SHARE_OF_DESCRIPTORS = 0.4;
+
+let openCount = 0;
+const waiting: (() => void)[] = [];
 
 export interface OpenFile {
   file: SearchFile;
@@ -26,6 +31,7 @@ export async function withTextFiles(
   files: SearchFile[],
   use: (opened: OpenFile[], binary: SearchFile[]) => Promise<void>,
 ): Promise<void> {
+  const release = await reserve(call, files.length);
   const opening = call.start('openTextFiles', files.map(realPathOf));
   try {
     const opened: OpenFile[] = [];
@@ -45,5 +51,18 @@ export async function withTextFiles(
       ),
     );
     closing.catch((error: unknown) => call.engine.warn(`Files could not be closed: ${error}`));
+    // Not after `closing`, which on a frozen mount never ends.
+    setImmediate(release);
   }
+}
+
+/** Waits until `count` more files may be opened. The result gives the room back. */
+async function reserve(call: Call, count: number): Promise<() => void> {
+  const most = call.engine.disk.descriptorLimit() * SHARE_OF_DESCRIPTORS;
+  while (openCount > 0 && openCount + count > most) await call.wait(new Promise<void>((wake) => waiting.push(wake)));
+  openCount += count;
+  return () => {
+    openCount -= count;
+    for (const wake of waiting.splice(0)) wake();
+  };
 }

@@ -92,7 +92,7 @@ export class Ripgrep {
   }
 
   private readComplaints(complaints: string, paths: Set<string>): Map<string, string> {
-    const lines = Array.from(complaints.matchAll(/^rg: (.*): ([^:\n]*)$/gm)).filter(([, path]) => paths.has(path));
+    const lines = Array.from(complaints.matchAll(/^rg: ([^\n]*): ([^:\n]*)$/gm)).filter(([, path]) => paths.has(path));
     if (lines.length > 0) return new Map(lines.map(([, path, reason]) => [path, reason]));
     const cause = /^error: (.*)$/m.exec(complaints)?.[1] ?? complaints.replace(/^rg: /, '').split('\n')[0];
     const fix = this.options.literal ? '' : ' To search for this text as it is, pass literal: true.';

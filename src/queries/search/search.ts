@@ -35,7 +35,7 @@ export interface SearchResult {
   files: FileMatches[];
   hasMore: boolean;
   searchedCount: number;
-  /** How many of the files that were opened turned out to be binary. */
+  /** How many files were binary. A search of many files opens few of them, and leaves this at 0. */
   binaryCount: number;
 }
 
@@ -76,7 +76,8 @@ class Collector {
     for (let at = 0, step = 0; at < files.length && !this.result.hasMore; at += step) {
       step = Math.min(most, Math.max(this.left + 1, FEW_FILES));
       await withTextFiles(this.call, files.slice(at, at + step), async (opened, binary) => {
-        this.result.binaryCount += binary.length;
+        // After a first pass, the count would tell what that pass matched.
+        if (this.result.searchedCount <= FEW_FILES) this.result.binaryCount += binary.length;
         if (opened.length > 0) await this.searchOpened(opened);
       });
     }
@@ -92,7 +93,8 @@ class Collector {
       ]),
     );
     const unreadable = await this.ripgrep.run({
-      flags: this.flags(),
+      // Hits held in ripgrep's buffer would not count towards the limit, and would be lost at the deadline.
+      flags: ['--line-buffered', ...this.flags()],
       paths: [...byPath.keys()],
       descriptors: inherits ? opened.map(({ descriptor }) => descriptor) : [],
       separator: LINE_FEED,
