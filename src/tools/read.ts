@@ -14,8 +14,11 @@ import { defineTool, PAGE_ARGS } from './tool.js';
 
 const DEFAULT_BYTES = 40_000;
 const LONGEST_PIECE = 4096;
-/** A character can take ten bytes once escaped, and a piece must fit in a page beside the notes. */
-const BUDGET_PER_CHARACTER = 40;
+/** U+2028, once escaped for a line and again for JSON. */
+const MOST_BYTES_PER_CHARACTER = 15;
+/** A piece must fit in a page beside the notes. */
+const BUDGET_PER_CHARACTER = MOST_BYTES_PER_CHARACTER * 3;
+const LEAST_ROW_BYTES = 3;
 const IMAGE_BLOCK_BYTES = 100;
 const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
 
@@ -53,7 +56,8 @@ export const readTool = defineTool({
     if (paths.length === 0) throw invalid('path is required: the file to read. For several, use paths.');
     const range = { ...toOptions(args), startLine: args.start_line || undefined };
     checkRange(range);
-    const reader = new Reader(context, paths, range);
+    // An image is not text that the model reads, so the default size does not apply to it.
+    const reader = new Reader(context, paths, range, args.max_bytes === undefined ? context.ceiling : context.budget);
     return context.terminal ? reader.printAll(context.terminal.write) : reader.onePage();
   },
 });
@@ -61,34 +65,43 @@ export const readTool = defineTool({
 class Reader {
   private readonly notes: string[] = [];
   private hasFailure = false;
-  private imageRoom: number;
 
+  /** `wholeRoom` is for text and images together. */
   constructor(
     private readonly context: Context,
     private readonly paths: string[],
     private readonly range: LineRange,
-  ) {
-    // An image is not text that the model reads, so the default size does not apply to it.
-    const isDefault = context.budget === Math.min(DEFAULT_BYTES, context.ceiling);
-    this.imageRoom = isDefault ? context.ceiling : context.budget;
-  }
+    private readonly wholeRoom: number,
+  ) {}
 
   async onePage(): Promise<Answer> {
     const { context, notes } = this;
     const rows: Row[] = [];
     let characters = 0;
+    let textRoom = this.wholeRoom;
+    let hasMore = false;
     await context.call.untilDeadline(async () => {
       for await (const group of this.rows()) {
-        for (const row of group) characters += (rows[rows.push(row) - 1].piece?.text.length ?? 0) + 3;
-        if (characters > context.budget) break;
+        const image = group[0]?.image;
+        if (image) {
+          // An image that might not fit beside the rows before it starts the next page.
+          const left = textRoom - image.data.length - IMAGE_BLOCK_BYTES;
+          hasMore = left < LIMITS.minReplyBytes + characters * MOST_BYTES_PER_CHARACTER;
+          if (hasMore) break;
+          textRoom = left;
+        }
+        for (const row of group) {
+          rows.push(row);
+          characters += (row.piece?.text ?? row.remark ?? '').length + LEAST_ROW_BYTES;
+        }
+        hasMore = characters > context.budget;
+        if (hasMore) break;
       }
     });
     let last = rows.length - 1;
-    const imageBytes = rows.reduce((sum, { image }) => sum + (image ? image.data.length + IMAGE_BLOCK_BYTES : 0), 0);
-    const budget = imageBytes > 0 ? Math.min(context.budget, this.imageRoom) : context.budget;
     const answer = page(
-      { ...context, budget },
-      { rows, hasMore: characters > context.budget, total: undefined },
+      { ...context, budget: Math.min(context.budget, textRoom) },
+      { rows, hasMore, total: undefined },
       this.layout(),
       {
         notes,
@@ -178,10 +191,9 @@ class Reader {
     if (!IMAGE_TYPES.includes(mimeType) || this.context.terminal)
       return remarkRow(file, `${about}; binary, so not shown`);
     const cost = Math.ceil(content.statedSize / 3) * 4 + IMAGE_BLOCK_BYTES;
-    if (cost > Math.min(this.imageRoom - LIMITS.minReplyBytes, LIMITS.imageBytes)) {
+    if (cost > Math.min(this.wholeRoom - LIMITS.minReplyBytes, LIMITS.imageBytes)) {
       return remarkRow(file, `${about}; too large for the reply, so not shown`);
     }
-    this.imageRoom -= cost;
     return {
       ...remarkRow(file, about),
       image: { mimeType, data: (await content.read(0, content.statedSize)).toString('base64') },
