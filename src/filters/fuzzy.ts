@@ -35,8 +35,9 @@ export class FuzzyQuery {
     if (query.length > MOST_QUERY_CHARACTERS || texts.length > MOST_WORDS) {
       throw invalid(`query is limited to ${MOST_QUERY_CHARACTERS} characters and ${MOST_WORDS} words. Shorten it.`);
     }
-    this.whole = toWord(texts.join(''), true);
-    this.words = texts.map((text) => toWord(text, this.whole.text.length >= SHORTEST_WITH_TYPO));
+    const mayHaveTypo = texts.join('').length >= SHORTEST_WITH_TYPO;
+    this.whole = toWord(texts.join(''), mayHaveTypo);
+    this.words = texts.map((text) => toWord(text, mayHaveTypo));
   }
 
   /** One bit for each word that a folder's name holds. */
@@ -132,11 +133,11 @@ function wordsOf(text: string): string[] {
 function toWord(text: string, mayHaveTypo: boolean): Word {
   const characters = Array.from(text);
   const letters = characters.reduce((bits, one) => (isAscii(one) ? bits | LETTER_BITS[one.charCodeAt(0)] : bits), 0);
-  if (!mayHaveTypo || characters.length < SHORTEST_WITH_TYPO) return { text, letters, withTypo: undefined };
+  if (!mayHaveTypo || characters.length < SHORTEST_WITH_TYPO - 1) return { text, letters, withTypo: undefined };
   const join = (from: number, to?: number): string => characters.slice(from, to).join('');
-  // At each place: a wrong or extra letter, a missing one, or two swapped.
+  // At each place: a wrong or extra letter, a missing one, or two swapped. Two letters alone would match anything.
   const slips = characters.flatMap((one, at) => [
-    `${join(0, at)}.?${join(at + 1)}`,
+    `${join(0, at)}${characters.length < SHORTEST_WITH_TYPO ? '.' : '.?'}${join(at + 1)}`,
     `${join(0, at)}.${join(at)}`,
     `${join(0, at)}${join(at + 1, at + 2)}${one}${join(at + 2)}`,
   ]);
