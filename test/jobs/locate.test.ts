@@ -1,0 +1,76 @@
+import { describe, expect, test } from 'vitest';
+import { makeTree } from '../support/files.js';
+import { SIDES } from '../support/server.js';
+import { linesOf, numbered, sharedServer } from './support.js';
+
+const PROFILE = 'src/views/UserProfile.tsx';
+const names = [
+  ...[PROFILE, 'src/views/UserProfileHeaderAvatar.tsx', 'src/user.ts', 'src/profile.ts', 'src/profiler.ts'],
+  ...[
+    'build/user-profile',
+    'docs/Résumé final.pdf',
+    'docs/Straße.md',
+    'docs/cafe\u0301 menu.md',
+    'docs/plain-naive.md',
+  ],
+  ...['docs/会議メモ.txt', 'billing/index.ts', 'search/index.ts', 'invoices/', 'docs/form.md', 'docs/from.md'],
+];
+const root = makeTree({
+  '.gitignore': 'build\n',
+  ...Object.fromEntries(names.map((name) => [name, ''])),
+  ...numbered(30, (i) => [`logs/report-${i}.log`, '']),
+});
+
+describe.each(SIDES)('locate_file on the %s side', (side) => {
+  const server = sharedServer(side);
+  const locate = async (query, more = {}) => {
+    const reply = await server.call('locate_file', { query, path: root, ...more });
+    return { ...reply, found: linesOf(reply.text).map((path) => path.slice(root.length + 1)) };
+  };
+
+  test.each([
+    ['case', 'USERPROFILE', PROFILE],
+    ['separators', 'user_profile.tsx', PROFILE],
+    ['word order', 'profile user', PROFILE],
+    ['word order in camel case', 'ProfileUser', PROFILE],
+    ['word order with no separator', 'profileuser', PROFILE],
+    ['a missing letter', 'user profle', PROFILE],
+    ['an extra letter', 'userproffile', PROFILE],
+    ['a wrong letter', 'user prafile', PROFILE],
+    ['swapped letters', 'uesrprofile', PROFILE],
+    ['a typo in a short word out of order', 'profile usr', PROFILE],
+    ['accents in the name', 'final resume', 'docs/Résumé final.pdf'],
+    ['accents in the query', 'naïve', 'docs/plain-naive.md'],
+    ['decomposed accents', 'café menu', 'docs/cafe\u0301 menu.md'],
+    ['a letter that is spelt as two', 'strasse', 'docs/Straße.md'],
+    ['another script', '会議', 'docs/会議メモ.txt'],
+    ['a word of the folder', 'search index', 'search/index.ts'],
+    ['a folder as the answer', 'invoice', 'invoices/'],
+    ['a longer name beside the exact one', 'profile', 'src/profile.ts'],
+    ['a name one typo away beside the exact one', 'from', 'docs/from.md'],
+  ])('the right name is first despite %s', async (_, query, best) => {
+    expect((await locate(query)).found[0]).toBe(best);
+  });
+
+  test('an ignored file is last however well it matches, and gitignore leaves it out', async () => {
+    const others = [PROFILE, 'src/views/UserProfileHeaderAvatar.tsx'];
+    expect((await locate('user-profile')).found).toEqual([...others, 'build/user-profile']);
+    expect((await locate('user-profile', { gitignore: true })).found).toEqual(others);
+  });
+
+  test('limit keeps the best, and the note counts the rest', async () => {
+    const all = await locate('report', { limit: 100 });
+    expect(all.found).toHaveLength(30);
+    expect(all.note).toBeUndefined();
+    const some = await locate('report');
+    expect(some.found).toEqual(all.found.slice(0, 20));
+    expect(some.note).toContain('10 weaker matches');
+    const pages = await server.pages('locate_file', { query: 'report', path: root, limit: 100, max_bytes: 1000 });
+    expect(pages.map(({ text }) => text).join('')).toBe(all.text);
+  });
+
+  test('two typos find nothing, and a query of punctuation is refused', async () => {
+    expect(await locate('usarprafile')).toMatchObject({ text: '', note: expect.stringContaining('No name is close') });
+    expect((await locate('*.*')).code).toBe('INVALID_ARGS');
+  });
+});

@@ -1,0 +1,170 @@
+import { writeFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { makeTree } from '../support/files.js';
+import { IS_LINUX, SIDES } from '../support/server.js';
+import { HAS_GNU, linesOf, numbered, oracle, sentBytes, sharedServer } from './support.js';
+
+const WORDS = ['alpha', 'Beta', 'gamma', 'a.b', '12:', '7-', '', '\t', 'f(x)', 'é'];
+const textLine = fc.array(fc.constantFrom(...WORDS), { maxLength: 4 }).map((words) => words.join(' '));
+const content = fc.tuple(fc.array(textLine, { maxLength: 9 }), fc.constantFrom('', '\n'));
+const question = fc.record({
+  pattern: fc.constantFrom('alpha', 'beta', '^$', '^12', 'gamma$', 'a.b', 'f(x)', 'alpha.*Beta', 'é|7-', 'x*', 'none'),
+  literal: fc.boolean(),
+  ignore_case: fc.boolean(),
+  context: fc.nat(2),
+  output: fc.constantFrom('lines', 'lines', 'files', 'count'),
+});
+
+function randomTree(count) {
+  const contents = fc.sample(content, { seed: count, numRuns: count });
+  const folders = ['', 'a/', 'a.b/', 'a/z/', '.hidden/', 'B/'];
+  const files = numbered(count, (i) => [`${folders[i % 6]}f${i}.txt`, contents[i][0].join('\n') + contents[i][1]]);
+  const root = makeTree(files);
+  return {
+    root,
+    paths: Object.keys(files)
+      .sort()
+      .map((name) => `${root}/${name}`),
+  };
+}
+
+/** Our grouped rows in grep's form: the path, NUL, and the numbered line. */
+function flatten(text) {
+  return text.split('\n\n').flatMap((group) => {
+    const [path, ...rows] = linesOf(group);
+    return rows.filter((row) => row !== '--').map((row) => `${path}\0${row}`);
+  });
+}
+
+function grep({ pattern, literal = false, ignore_case = false, context = 0, output = 'lines' }, paths) {
+  const form = { lines: ['-nZ', `-C${context}`, '--no-group-separator'], files: ['-l'], count: ['-c'] }[output];
+  const flags = [literal ? '-HF' : '-HE', ...(ignore_case ? ['-i'] : []), ...(form as string[])];
+  const rows = linesOf(oracle('grep', [...flags, '-e', pattern, ...paths]));
+  return output === 'count' ? rows.filter((row) => !row.endsWith(':0')) : rows;
+}
+
+const few = randomTree(30);
+const many = randomTree(620);
+const padding = numbered(210, (i) => [`padding/${i}`, 'nothing\n']);
+
+describe.each(SIDES)('search_text on the %s side', (side) => {
+  const server = sharedServer(side);
+  const search = (path, pattern, more = {}) => server.call('search_text', { path, pattern, ...more });
+
+  describe.skipIf(!HAS_GNU).each([
+    ['few', few, 40],
+    ['many', many, 12],
+  ])('in %s files', (_, { root, paths }, numRuns) => {
+    test('equals grep', async () => {
+      const property = fc.asyncProperty(question, async (args) => {
+        const { text } = await server.call('search_text', { path: root, limit: 100_000, ...args });
+        expect(args.output === 'lines' ? flatten(text) : linesOf(text)).toEqual(grep(args, paths));
+      });
+      await fc.assert(property, { seed: 5, numRuns, endOnFailure: true });
+    });
+
+    test.each(['lines', 'files', 'count'])(
+      'limit cuts %s for the whole call, and says so only then',
+      async (output) => {
+        const all = grep({ pattern: 'alpha', output }, paths);
+        for (const limit of [5, all.length - 1, all.length]) {
+          const { text, note } = await search(root, 'alpha', { output, limit });
+          expect(output === 'lines' ? flatten(text) : linesOf(text)).toEqual(all.slice(0, limit));
+          expect(note).toEqual(limit < all.length ? expect.stringContaining('there are more') : undefined);
+        }
+      },
+    );
+
+    test('pages join to the whole', async () => {
+      const args = { pattern: 'alpha.*Beta', context: 1 };
+      const max_bytes = paths.length > 100 ? 4000 : 1000;
+      const pages = await server.pages('search_text', { ...args, path: root, limit: 1000, max_bytes });
+      expect(pages.flatMap(({ text }) => flatten(text))).toEqual(grep(args, paths));
+      expect(Math.max(...pages.map(sentBytes))).toBeLessThanOrEqual(max_bytes);
+    });
+  });
+
+  test('the last match within the limit keeps its context, and gaps are marked', async () => {
+    const root = makeTree({ f: 'hit\na\nb\nc\nhit\nd\ne\nf\nhit\n' });
+    expect((await search(root, 'hit', { context: 1, limit: 2 })).text).toBe(
+      `${root}/f\n1:hit\n2-a\n--\n4-c\n5:hit\n6-d\n`,
+    );
+  });
+
+  test('thousands of hits give 100 by default', async () => {
+    const { text, note } = await search(makeTree({ f: 'hit\n'.repeat(5000) }), 'hit');
+    expect(flatten(text)).toHaveLength(100);
+    expect(note).toContain('there are more');
+  });
+
+  describe.each([
+    ['few', {}],
+    ['many', padding],
+  ])('among %s files', (_, others) => {
+    test.skipIf(!IS_LINUX)('odd names are searched, and what is printed can be read', async () => {
+      const names = ['--flag', 'a\nb', 'c\rd', 'c: d', 'end ', 'é', '[id]', '*', 'x\\n'];
+      const root = makeTree({ ...others, ...Object.fromEntries(names.map((name, i) => [name, `hit ${i}\n`])) });
+      for (const byte of [0xfe, 0xff]) writeFileSync(Buffer.from([...Buffer.from(`${root}/n`), byte]), `hit ${byte}\n`);
+      const rows = flatten((await search(root, 'hit')).text).map((row) => row.split('\x001:'));
+      expect(new Set(rows.map(([, line]) => line)).size).toBe(names.length + 2);
+      for (const [path, line] of rows) expect((await server.call('read_file', { path })).text).toBe(`1\t${line}\n`);
+    });
+
+    test('binary files are not searched, and large text files are', async () => {
+      const filler = 'filler\n'.repeat(50_000);
+      const root = makeTree({ ...others, small: 'hit\n\0', large: `hit\n\0${filler}hit\n`, text: `${filler}hit\n` });
+      expect((await search(root, 'hit')).text).toBe(`${root}/text\n50001:hit\n`);
+    });
+
+    test('a bad pattern is an error that suggests literal', async () => {
+      const root = makeTree({ ...others, f: 'parse(x) --help\n' });
+      expect(await search(root, 'parse(')).toMatchObject({
+        code: 'INVALID_ARGS',
+        text: expect.stringContaining('literal'),
+      });
+      expect((await search(root, 'parse(', { literal: true })).text).toContain('1:parse(x)');
+      expect((await search(root, '--help')).text).toBe(`${root}/f\n1:parse(x) --help\n`);
+    });
+  });
+
+  test('a bad pattern is an error even with nothing to search', async () => {
+    for (const pattern of ['(', 'a\nb', 'a\\nb', '(?=a)'])
+      expect((await search(makeTree(), pattern)).code).toBe('INVALID_ARGS');
+  });
+
+  test('a hit inside a 20 MB line comes with the text around it', async () => {
+    const root = makeTree({ f: `${'é'.repeat(5_000_000)} before needle after ${'y'.repeat(10_000_000)}\n` });
+    const { text, note } = await search(root, 'needle');
+    expect(linesOf(text)[1]).toMatch(/^1:…é{10,200} before needle after y{10,400}…$/);
+    expect(note).toContain('1 very long line');
+  });
+
+  test('a line of 1000 bytes comes whole, or the reply says that it needs more room', async () => {
+    const line = `needle ${'x'.repeat(993)}`;
+    const root = makeTree({ f: line });
+    expect((await search(root, 'needle')).texts).toEqual([`${root}/f\n1:${line}\n`]);
+    expect((await search(root, 'needle', { max_bytes: 1000 })).text).toMatch(/^TOO_LARGE.*max_bytes/);
+  });
+
+  test('ignore files, glob and exclude choose the files, but never rule out the start', async () => {
+    const names = ['out/a.ts', 'src/b.ts', 'src/c.js', '.config/d.ts', '.git/e'];
+    const root = makeTree({ '.gitignore': 'out\n', ...Object.fromEntries(names.map((name) => [name, 'hit'])) });
+    const files = async (more, start = '') =>
+      linesOf((await search(root + start, 'hit', { output: 'files', ...more })).text.replaceAll(`${root}/`, ''));
+    expect(await files({})).toEqual(['.config/d.ts', 'src/b.ts', 'src/c.js']);
+    expect(await files({ gitignore: false })).toEqual(names.toSorted());
+    expect(await files({ glob: '*.ts' })).toEqual(['.config/d.ts', 'src/b.ts']);
+    expect(await files({ glob: 'src/*.{js,ts}', exclude: 'b.*' })).toEqual(['src/c.js']);
+    expect(await files({}, '/out')).toEqual(['out/a.ts']);
+    expect(await files({}, '/out/a.ts')).toEqual(['out/a.ts']);
+  });
+
+  test('an empty answer names its likely cause, and otherwise has no note', async () => {
+    const root = makeTree({ f: 'call(x)\n' });
+    expect((await search(root, 'absent')).texts).toEqual(['']);
+    expect((await search(root, 'call(x)')).note).toContain('literal: true');
+    expect((await search(root, 'call', { glob: '*.rs' })).note).toContain('No file matches glob');
+    expect((await search(makeTree({ f: 'call\0' }), 'call')).note).toContain('1 binary file');
+  });
+});
