@@ -21,7 +21,9 @@ export function endChildrenOnSignal(): void {
     const child = (message as { process: ChildProcess }).process;
     if (children.size === 0) for (const signal of SIGNALS) process.on(signal, end);
     children.add(child);
-    child.once('close', () => {
+    child.once('close', (_code, signal) => {
+      // Ctrl-C reaches the whole group, and the child's end can be heard before the signal itself.
+      if (signal === 'SIGINT') end(signal);
       children.delete(child);
       if (children.size === 0) stopListening();
     });

@@ -30,6 +30,7 @@ Examples:
   treeline ~/code                 serve ~/code to an MCP client, on stdio
   treeline overview ~/code        see where things are
   treeline find --name '*.log'    search below the current folder
+  treeline config cursor ~/code   print the set-up for a host
   treeline help find              the options of one command`;
 
 function makeProgram(): Command {
