@@ -96,6 +96,10 @@ class Finder implements Visitor<State> {
     return glob === state.glob && isCandidate === state.isCandidate ? state : { glob, isCandidate };
   }
 
+  mayWantAny({ state }: Directory<State>, entries: Entries): boolean {
+    return state.isCandidate || entries.includes(this.needle);
+  }
+
   isStillWanted(directory: Directory<State>): boolean {
     return this.sink.reaches?.(directory) ?? true;
   }

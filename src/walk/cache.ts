@@ -15,6 +15,7 @@ import { Folder, NO_FOLDERS, subfolderNames } from './folder.js';
 /** What a Folder, its name, its stamp and its watch cost on the heap, beyond the entries. */
 const FOLDER_BYTES = 320;
 const FILL_AFTER_EVICTION = 0.75;
+const MOST_DIGEST_BYTES = 24 * 1024;
 
 export interface Watcher {
   request(): void;
@@ -48,8 +49,8 @@ export class Cache {
 
   /** The folder's stamp was found unchanged, and nothing has put it in doubt since the check began. */
   confirm(folder: Folder): void {
-    if (folder.watch === 0) this.watcher?.request();
-    else folder.isCurrent = true;
+    if (!folder.isCurrent) this.watcher?.request();
+    folder.isCurrent = folder.watch !== 0;
   }
 
   /** Takes in a fresh listing, and returns its subfolders. */
@@ -66,6 +67,7 @@ export class Cache {
     // Watches added before this folder was known could not be checked against it.
     if (folder.stamp === '') for (const child of folder.children) this.watcher?.release(child);
     if (folder.watch === 0) for (const child of folder.children) this.doubtAll(child);
+    this.endCurrency(folder);
     this.replaceChildren(folder, names);
     this.bytes += read.entries.length - folder.entries.length;
     folder.entries = read.entries;
@@ -74,20 +76,21 @@ export class Cache {
     const isUndisturbed = folder.doubts++ === doubts;
     folder.isSettled = read.isSettled && isUndisturbed;
     folder.isCurrent = folder.watch !== 0 && isUndisturbed;
-    if (folder.watch === 0) this.watcher?.request();
+    this.watcher?.request();
     return folder.children;
   }
 
   /** The folder's own entries have changed. */
   expire(folder: Folder): void {
-    folder.isCurrent = folder.isSettled = false;
+    this.endCurrency(folder);
+    folder.isSettled = false;
     folder.doubts++;
   }
 
   /** No watch at or below `from` counts until its folder has been checked by path. */
   doubtAll(from: Folder): void {
     from.forEachBelow((folder) => {
-      folder.isCurrent = false;
+      this.endCurrency(folder);
       folder.doubts++;
       return true;
     });
@@ -105,6 +108,35 @@ export class Cache {
       if (folder !== from) folder.parent = undefined;
       return true;
     });
+  }
+
+  /** Gives the folder a digest, if all below it is current and small enough. Says whether it has one. */
+  digest(folder: Folder): boolean {
+    if (folder.digest !== '' || folder.children.length === 0) return true;
+    const members: Folder[] = [];
+    let room = Math.min(MOST_DIGEST_BYTES, this.capacity - this.bytes);
+    folder.forEachBelow((member) => {
+      room = member.isCurrent ? room - member.entries.length : -1;
+      return room >= 0 && members.push(member) > 0;
+    });
+    if (room < 0) return false;
+    for (const member of members) this.dropDigest(member);
+    folder.digest = members.map((member) => member.entries).join('');
+    this.bytes += folder.digest.length;
+    return true;
+  }
+
+  private endCurrency(folder: Folder): void {
+    if (!folder.isCurrent) return;
+    folder.isCurrent = false;
+    // A digest covers only current folders, so none lies above one that is not.
+    this.dropDigest(folder);
+    for (let above = folder.parent; above?.isCurrent; above = above.parent) this.dropDigest(above);
+  }
+
+  private dropDigest(folder: Folder): void {
+    this.bytes -= folder.digest.length;
+    folder.digest = '';
   }
 
   private known(names: Bytes[], call: number): Folder {
@@ -154,7 +186,8 @@ export class Cache {
 
   private evictUnusedSince(call: number): void {
     this.top.forEachBelow((folder) => {
-      if (folder === this.top || folder.usedBy >= call) return true;
+      // A call that searched a digest used all below it.
+      if (folder === this.top || folder.usedBy >= call) return folder.digest === '';
       this.forget(folder);
       return false;
     });

@@ -8,6 +8,11 @@ export const NO_FOLDERS: readonly Folder[] = [];
 export class Folder {
   /** A watch vouches for `entries`: they can be used without asking the disk. */
   isCurrent = false;
+  /**
+   * The entries of this folder and of all below it, every one current, in one piece; or empty.
+   * Searching that is several times faster than visiting them, which costs two cache misses each.
+   */
+  digest: Entries = '';
   entries: Entries = '';
   /** In the byte order of their names. */
   children: readonly Folder[] = NO_FOLDERS;

@@ -38,6 +38,8 @@ export interface Visitor<State> {
   descend?(parent: Directory<State>, name: Bytes): State | undefined;
   /** Asked again just before a folder is visited, for a query whose answer may have filled up since. */
   isStillWanted?(directory: Directory<State>): boolean;
+  /** Given every entry at and below a folder, false if the query can do without all of them. */
+  mayWantAny?(directory: Directory<State>, entries: Entries): boolean;
   unreadable?(directory: Directory<State>, reason: string): void;
   ignored?(directory: Directory<State>, name: Bytes, isFolder: boolean): void;
   /** Load the ignore rules into each scope, but hide nothing. */
@@ -106,7 +108,7 @@ export class Walk<State> {
       if (visitor.isStillWanted?.(directory) === false) continue;
       const { folder } = directory;
       folder.usedBy = call.number;
-      if (folder.isCurrent) this.open(directory, folder.entries, folder.children);
+      if (folder.isCurrent) this.openKnown(directory);
       else if (call.needsThreads && call.engine.isHangingMount(directory.real)) this.read([directory]);
       else {
         batch.push(directory);
@@ -146,12 +148,19 @@ export class Walk<State> {
         this.open(directory, read.entries, cache.store(folder, read, doubts[i], this.call.number));
       } else if (folder.doubts === doubts[i]) {
         cache.confirm(folder);
-        this.open(directory, folder.entries, folder.children);
+        this.openKnown(directory);
       } else {
         // Another call changed or evicted the listing while its stamp was being checked.
         this.read([directory]);
       }
     }
+  }
+
+  private openKnown(directory: Directory<State>): void {
+    const { digest, entries, children } = directory.folder;
+    // Not where rules hide entries: the notes count those, wanted or not.
+    const maySkip = digest !== '' && !this.readsIgnoreFiles && this.exclude.isEmpty;
+    if (!maySkip || this.visitor.mayWantAny?.(directory, digest) !== false) this.open(directory, entries, children);
   }
 
   private open(directory: Directory<State>, entries: Entries, subfolders: readonly Folder[]): void {

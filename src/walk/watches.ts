@@ -27,8 +27,7 @@ export class Watches implements Watcher, FolderEvents {
   private inotify: Inotify | undefined;
   private readonly folders = new Map<number, Folder>();
   private hasRequests = false;
-  /** The search for folders without a watch: each with its path. */
-  private pending: [Folder, Bytes][] = [];
+  private pass: Generator<void> | undefined;
   private hasOverflowed = false;
   private timer: NodeJS.Timeout | undefined;
   private readonly idleDrain = setInterval(() => this.drain(), IDLE_DRAIN_MS).unref();
@@ -62,7 +61,7 @@ export class Watches implements Watcher, FolderEvents {
 
   /** Starts adding the watches that calls have asked for. */
   resume(): void {
-    if (this.hasRequests || this.pending.length > 0) this.timer ??= setTimeout(() => this.addSome(), 1).unref();
+    if (this.hasRequests || this.pass) this.timer ??= setTimeout(() => this.workSome(), 1).unref();
   }
 
   /** Goes back to stamps: events were lost, or paths now lead elsewhere. */
@@ -77,6 +76,7 @@ export class Watches implements Watcher, FolderEvents {
 
   close(): void {
     this.most = 0;
+    this.pass = undefined;
     clearTimeout(this.timer);
     clearInterval(this.idleDrain);
     this.reset();
@@ -102,32 +102,41 @@ export class Watches implements Watcher, FolderEvents {
     this.hasOverflowed = true;
   }
 
-  private addSome(): void {
+  private workSome(): void {
     this.timer = undefined;
     if (this.host.isBusy()) return;
     try {
       this.host.catchUp();
-      this.most ??= quarterOfUserLimit();
-      if (this.pending.length === 0) {
-        this.hasRequests = false;
-        this.pending = this.cache.top.children.map((root) => [root, root.name]);
-      }
-      for (const end = performance.now() + SLICE_MS; this.pending.length > 0 && performance.now() < end; ) {
-        if (this.count >= this.most) this.pending = [];
-        else this.visit(...(this.pending.pop() as [Folder, Bytes]));
+      this.pass ??= this.upkeep();
+      for (const end = performance.now() + SLICE_MS; this.pass && performance.now() < end; ) {
+        if (this.pass.next().done) this.pass = undefined;
       }
     } catch (error) {
       this.host.warn(`No more folders can be watched (${errnoOf(error)}); the rest are checked by their stamps.`);
       this.most = this.count;
-      this.pending = [];
+      this.pass = undefined;
     }
     this.resume();
   }
 
-  private visit(folder: Folder, path: Bytes): void {
-    if (!folder.parent || this.host.mayHang(path)) return;
-    if (folder.watch === 0 && folder.stamp !== '') this.add(folder, path);
-    for (const child of folder.children) this.pending.push([child, joinPath(path, child.name)]);
+  /** Watches the cached folders, then digests them. It pauses after each, and the cache may change meanwhile. */
+  private *upkeep(): Generator<void> {
+    this.hasRequests = false;
+    this.most ??= quarterOfUserLimit();
+    const roots = this.cache.top.children;
+    const unwatched = roots.map((root): [Folder, Bytes] => [root, root.name]);
+    for (let next = unwatched.pop(); next && this.count < this.most; next = unwatched.pop()) {
+      const [folder, path] = next;
+      if (!folder.parent || folder.digest !== '' || this.host.mayHang(path)) continue;
+      if (folder.watch === 0 && folder.stamp !== '') this.add(folder, path);
+      for (const child of folder.children) unwatched.push([child, joinPath(path, child.name)]);
+      yield;
+    }
+    const undigested = [...roots];
+    for (let folder = undigested.pop(); folder; folder = undigested.pop()) {
+      if (!this.cache.digest(folder)) for (const child of folder.children) undigested.push(child);
+      yield;
+    }
   }
 
   private add(folder: Folder, path: Bytes): void {

@@ -40,13 +40,17 @@ function explorer(root, { disk = new LinuxDisk(new Libc()), ...options } = {}) {
   });
   engines.push(engine);
   const policy = makePolicy({ allow: [root] });
-  async function look(path = root) {
+  async function look(path = root, name = undefined) {
     reads.mockClear();
     checks.mockClear();
-    const { rows } = await Call.run(engine, { policy }, (call) => find(call, { path, type: 'f' }, {}));
+    const { rows, visits } = await Call.run(engine, { policy }, async (call) => ({
+      ...(await find(call, { path, name, type: 'f' }, {})),
+      visits: call.foldersVisited,
+    }));
     return {
       files: rows.map(({ key }) => key.slice(root.length + 1)),
       rows,
+      visits,
       reads: reads.mock.calls.length,
       checks: checks.mock.calls.length,
     };
@@ -84,6 +88,18 @@ describe.runIf(IS_LINUX)('a warm query', () => {
     const { look } = await watched(root);
     addFiles(root, { 'a/b/new.txt': '' });
     expect(await look()).toMatchObject({ files: expect.arrayContaining(['a/b/new.txt']), reads: 1 });
+  });
+
+  test('skips a whole subtree that lacks the name, until the name appears in it', async () => {
+    const root = makeTree(FILES);
+    const { engine, look } = await watched(root);
+    await vi.waitFor(() => expect(engine.cache.folderAt(root, 0).digest).not.toBe(''), 10_000);
+    addFiles(root, { 'd/other.txt': '' });
+    await look();
+    await vi.waitFor(() => expect(engine.cache.folderAt(root, 0).digest).toContain('other.txt'), 10_000);
+    expect(await look(root, 'new*')).toMatchObject({ files: [], visits: 0 });
+    addFiles(root, { 'a/b/c/new.txt': '' });
+    expect((await look(root, 'new*')).files).toEqual(['a/b/c/new.txt']);
   });
 
   test('reads sizes fresh', async () => {
