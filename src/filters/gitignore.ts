@@ -6,7 +6,13 @@ const UTF8_BOM = /^\xef\xbb\xbf/;
 
 /** Adds the rules of one ignore file to those in force in its folder. */
 export function withIgnoreFile(patterns: Patterns, content: Bytes): Patterns {
-  return patterns.with(content.replace(UTF8_BOM, '').split(/\r?\n/).flatMap(parseLine), { git: true });
+  return patterns.with(
+    content
+      .replace(UTF8_BOM, '')
+      .split(/\r?(?:\n|$)/)
+      .flatMap(parseLine),
+    { git: true },
+  );
 }
 
 /** The `exclude` argument: gitignore lines that start at the start of the walk. */

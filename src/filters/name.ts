@@ -14,7 +14,7 @@ export interface NameMatcher {
 
 export interface NameSyntax {
   ignoreCase?: boolean;
-  /** git matches byte by byte, and an unclosed `[` matches nothing. */
+  /** git matches byte by byte, its classes are ASCII, and an unclosed `[` matches nothing. */
   git?: boolean;
 }
 
@@ -38,7 +38,7 @@ function splitAtStars(pattern: string[], syntax: NameSyntax): Token[][] {
   for (let at = 0; at < pattern.length; ) {
     const character = pattern[at];
     const piece = pieces[pieces.length - 1];
-    const bracket = character === '[' ? readBracket(pattern, at) : undefined;
+    const bracket = character === '[' ? readBracket(pattern, at, syntax.git) : undefined;
     at = bracket ? bracket.end : at + 1;
     if (bracket) piece.push({ source: bracket.source });
     else if (character === '?') piece.push({ source: '.' });

@@ -1,7 +1,11 @@
 import type { ErrorCode, SentError } from '../base/errors.js';
+import { LIMITS } from '../base/limits.js';
 import { type Answer, type Context, PARTIAL_ANSWER_FOLLOWS, roomBeside } from './context.js';
+import { shortened } from './format.js';
 import { tooSmall } from './page.js';
-import { wireSize } from './size.js';
+import { ENVELOPE_BYTES, wireSize } from './size.js';
+
+const MOST_ERROR_BYTES = LIMITS.minReplyBytes - ENVELOPE_BYTES;
 
 export type Block = { type: 'text'; text: string } | { type: 'image'; data: string; mimeType: string };
 
@@ -24,8 +28,13 @@ export function toResult(context: Context, { text, notes, images = [], meta }: A
   return { content: [first, ...content], isError: true };
 }
 
+/** Small enough for any ceiling: a long message loses its middle, since it opens with the cause and ends with the fix. */
 export function errorResult({ code, message }: SentError): ToolResult {
-  return { content: [{ type: 'text', text: `${code}: ${message}` }], isError: true };
+  let text = `${code}: ${message}`;
+  for (let most = MOST_ERROR_BYTES; wireSize(text) > MOST_ERROR_BYTES; most = Math.floor(most * 0.9)) {
+    text = shortened(`${code}: ${message}`, most);
+  }
+  return { content: [{ type: 'text', text }], isError: true };
 }
 
 export function outcomeOf({ isError, content: [first] }: ToolResult): ErrorCode | 'ok' {

@@ -3,7 +3,7 @@ import { forLine, printable } from '../base/escapes.js';
 import { joinPath } from '../disk/disk.js';
 import { type ListRow, list, NESTED_ITEMS_SHOWN } from '../queries/list.js';
 import { type Context, painter } from '../reply/context.js';
-import { counted, shortened } from '../reply/format.js';
+import { shortened } from '../reply/format.js';
 import { type Layout, pageOfSource, type Source } from '../reply/page.js';
 import { defineTool, PAGE_ARGS, WALK_ARGS } from './tool.js';
 
@@ -23,15 +23,15 @@ export const listDirectoryTool = defineTool({
   },
   command: { name: 'list', positional: ['path'], examples: ['', 'src --depth 3 --gitignore'] },
   async run(args, context) {
-    const cut: ListRow[] = [];
+    let firstCut: ListRow | undefined;
     const source: Source<ListRow> = {
       isInPathOrder: true,
       async fetch(stretch) {
         const slice = await list(context.call, args, stretch);
-        for (const row of slice.rows) if (row.kind === 'cut') cut.push(row);
+        firstCut ??= slice.rows.find((row) => row.kind === 'cut');
         return slice;
       },
-      explain: async () => cutNotes(args.path, cut),
+      explain: async () => (firstCut ? [cutNote(args.path, firstCut)] : []),
     };
     try {
       return { ...(await pageOfSource(context, source, layout(context))), isMiss: false };
@@ -58,11 +58,7 @@ function layout(context: Context): Layout<ListRow> {
   };
 }
 
-function cutNotes(start: string, cut: ListRow[]): string[] {
-  if (cut.length === 0) return [];
-  const example = shortened(joinPath(printable(start), forLine(cut[0].path)), 120);
-  const folders = counted(cut.length, 'nested directory', 'nested directories');
-  return [
-    `Only the first ${NESTED_ITEMS_SHOWN} items are shown of ${folders}. To see all of one, give it as path: ${example}`,
-  ];
+function cutNote(start: string, cut: ListRow): string {
+  const example = shortened(joinPath(printable(start), forLine(cut.path)), 120);
+  return `A nested directory shows only its first ${NESTED_ITEMS_SHOWN} items. To see all of one, give it as path: ${example}`;
 }
