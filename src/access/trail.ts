@@ -127,7 +127,9 @@ export class Trail {
     try {
       return action();
     } catch (error) {
-      return this.fail(path, errnoOf(error));
+      const errno = errnoOf(error);
+      // readlink's word for a link that has just been swapped for something else.
+      return this.fail(path, errno === 'EINVAL' ? 'ENOENT' : errno);
     }
   }
 

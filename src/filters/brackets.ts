@@ -40,11 +40,13 @@ function codeOf(character: string): number {
 
 /**
  * Reads the bracket expression that opens at `start`, as fnmatch or git does, into a regular expression
- * for one character. Undefined when it is never closed.
+ * for one character. Undefined when it is never closed. `passed` is shared by the brackets of one pattern:
+ * a place passed before led to no closer, so a long run of `[` is read once and not once for each.
  */
 export function readBracket(
   pattern: string[],
   start: number,
+  passed: Set<number>,
   isGit = false,
 ): { source: string; end: number } | undefined {
   const classes = isGit ? GIT_CLASSES : UNICODE_CLASSES;
@@ -56,7 +58,14 @@ export function readBracket(
     if (pattern[at] === ']' && at > first) {
       return { source: isValid ? `[${isNegated ? '^' : ''}${members}]` : NOTHING, end: at + 1 };
     }
-    const named = pattern[at] === '[' ? /^\[:([a-z]*):\]/.exec(pattern.slice(at, at + 24).join('')) : null;
+    if (at > first) {
+      if (passed.has(at)) return undefined;
+      passed.add(at);
+    }
+    const named =
+      pattern[at] === '[' && pattern[at + 1] === ':'
+        ? /^\[:([a-z]*):\]/.exec(pattern.slice(at, at + 24).join(''))
+        : null;
     if (named) {
       isValid &&= Object.hasOwn(classes, named[1]);
       if (isValid) members += classes[named[1]];

@@ -1,4 +1,5 @@
 import { type Bytes, toBytes } from '../base/bytes.js';
+import { invalid } from '../base/errors.js';
 import { checkLength, LIMITS } from '../base/limits.js';
 import { Patterns, type Rule } from './patterns.js';
 
@@ -16,7 +17,10 @@ export function withIgnoreFile(patterns: Patterns, content: Bytes): Patterns {
 }
 
 /** The `exclude` argument: gitignore lines that start at the start of the walk. */
-export function compileExclude(lines: readonly string[]): Patterns {
+export function compileExclude(items: readonly string[]): Patterns {
+  const lines = items.flatMap((item) => item.split('\n'));
+  if (lines.length > LIMITS.listLength)
+    throw invalid(`exclude holds more than ${LIMITS.listLength} patterns. Send fewer.`);
   for (const line of lines) checkLength('An exclude pattern', line, LIMITS.patternLength);
   // `./build` matches nothing in an ignore file, but whoever types it here means `/build`.
   return withIgnoreFile(Patterns.none, toBytes(lines.map((line) => line.replace(/^(!?)\.\//, '$1/')).join('\n')));

@@ -35,10 +35,11 @@ function segmentsOf(glob: string): Bytes[] {
 function expandBraces(what: string, glob: string): string[] {
   checkLength(what, glob, LIMITS.patternLength);
   if (!glob.includes('{')) return [glob];
-  // The expander undoes one level of `\\`, which the name matcher still needs.
-  const expansions = expand(glob.replaceAll('\\\\', '[\\\\\\\\]'), { max: LIMITS.braceExpansions + 1 });
+  // Hidden from the expander, which like a shell would undo `\\` and leave `${a,b}` alone.
+  const hidden = glob.replace(/\\\\|[$%]/g, encodeURIComponent);
+  const expansions = expand(hidden, { max: LIMITS.braceExpansions + 1 });
   if (expansions.length > LIMITS.braceExpansions) {
     throw invalid(`${what} expands to more than ${LIMITS.braceExpansions} patterns. Use * in place of some braces.`);
   }
-  return expansions;
+  return expansions.map((one) => one.replace(/%[0-9A-F]{2}/g, decodeURIComponent));
 }

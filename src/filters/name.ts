@@ -35,10 +35,11 @@ export function compileName(pattern: Bytes, syntax: NameSyntax = {}): NameMatche
 
 function splitAtStars(pattern: string[], syntax: NameSyntax): Token[][] {
   const pieces: Token[][] = [[]];
+  const passed = new Set<number>();
   for (let at = 0; at < pattern.length; ) {
     const character = pattern[at];
     const piece = pieces[pieces.length - 1];
-    const bracket = character === '[' ? readBracket(pattern, at, syntax.git) : undefined;
+    const bracket = character === '[' ? readBracket(pattern, at, passed, syntax.git) : undefined;
     at = bracket ? bracket.end : at + 1;
     if (bracket) piece.push({ source: bracket.source });
     else if (character === '?') piece.push({ source: '.' });

@@ -33,6 +33,8 @@ export function compileSize(text: string): (size: number) => boolean {
 /** A number of bytes, such as `4096`, `10k` or `256MB`. */
 export function parseByteCount(what: string, text: string): number {
   const amount = readAmount(text.trim(), 1);
-  if (!amount) throw invalid(`${what} must be a number of bytes, with k, M or G if you like: 4096, 10k, 256M.`);
-  return Math.round(amount.count * amount.unit);
+  const bytes = amount ? Math.round(amount.count * amount.unit) : Number.NaN;
+  if (!Number.isSafeInteger(bytes))
+    throw invalid(`${what} must be a number of bytes, with k, M or G if you like: 4096, 10k, 256M.`);
+  return bytes;
 }

@@ -11,6 +11,8 @@ export interface Spec {
   minimum?: number;
   maximum?: number;
   required?: true;
+  /** A string of items with commas between, which may also be sent as a list. */
+  isCommaList?: true;
   /** Accepted, but not worth a place on the command line. */
   mcpOnly?: true;
 }
@@ -45,7 +47,9 @@ export function parseArguments(specs: Specs, given: Record<string, unknown>): An
 }
 
 const READERS: Record<Spec['type'], (name: string, value: unknown, spec: Spec) => AnyArgs[string]> = {
-  string(name, value, { values }) {
+  string(name, given, { values, isCommaList }) {
+    const isList = isCommaList && Array.isArray(given) && given.every((item) => typeof item === 'string');
+    const value = isList ? given.join(',') : given;
     if (typeof value !== 'string' && typeof value !== 'number') throw invalid(`${name} must be one string.`);
     checkLength(name, String(value), name === 'cursor' ? LIMITS.requestBytes : LIMITS.pathLength);
     const text = values ? String(value).trim().toLowerCase() : String(value);

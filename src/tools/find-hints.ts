@@ -1,4 +1,5 @@
 import { forLine, printable } from '../base/escapes.js';
+import { LIMITS } from '../base/limits.js';
 import { find } from '../queries/find.js';
 import type { FindOptions } from '../queries/find-filter.js';
 import { shortened } from '../reply/format.js';
@@ -22,7 +23,7 @@ function hintsFromArguments({ name = '', glob = '', size = '', mtime = '' }: Fin
   const hints: string[] = [];
   if (name.includes('/')) hints.push(`name is tested on the base name only. For a path, use glob: ${quoted(name)}.`);
   else if (/\{.*,.*\}/.test(name)) hints.push(`Braces are plain characters in name. Use glob: ${quoted(name)}.`);
-  else if (/^\^|\$$|^\.\*.|\||\\\./.test(name))
+  else if (/^\^|\$$|\||\\\./.test(name))
     hints.push('name is a glob, not a regular expression: write "*.ts", or use glob with braces.');
   if (/^(\/|~\/|\.\.\/)/.test(glob)) hints.push('glob is tested on the path below the start. Put the folder in path.');
   const [, sign, count, unit] = /^([+-]?)(\d+) ?([kmgt]?)(?:i?b)?$/i.exec(size) ?? [];
@@ -40,7 +41,7 @@ function hintsFromArguments({ name = '', glob = '', size = '', mtime = '' }: Fin
   return hints;
 }
 
-/** Looks again with the name relaxed, so that a hint is given only when following it finds something. */
+/** Looks again with the name or glob relaxed, so that a hint is given only when following it finds something. */
 async function nearMiss(call: Call, options: FindOptions): Promise<string[]> {
   const firstWith = (change: FindOptions): Promise<string | undefined> =>
     call.briefly(SECOND_LOOK_MS, async (look) => {
@@ -53,6 +54,11 @@ async function nearMiss(call: Call, options: FindOptions): Promise<string[]> {
   const partial = isPlainName ? await firstWith({ name: `*${name}*`, ignoreCase: true }) : undefined;
   const otherCase = !ignoreCase && hasLetters && (partial || !isPlainName) && (await firstWith({ ignoreCase: true }));
   if (otherCase) return [`Matching is case-sensitive. With ignore_case: true it finds ${otherCase}.`];
+  if (glob !== undefined && /^[^*].*\/./.test(glob)) {
+    const anywhere = `**/${glob}`;
+    const deeper = anywhere.length <= LIMITS.patternLength && (await firstWith({ glob: anywhere }));
+    if (deeper) return [`A glob with a slash begins at the start. With glob: ${quoted(anywhere)} it finds ${deeper}.`];
+  }
   if (!partial) return [];
   return [
     `name must match the whole base name. With name: ${quoted(`*${name}*`)} and ignore_case: true it finds ${partial}.`,

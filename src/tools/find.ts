@@ -14,7 +14,11 @@ const args = {
   name: { type: 'string', description: 'Case-sensitive glob on the base name, as find -name: *.log. No braces.' },
   glob: { type: 'string', description: 'Glob on the path below the start, with ** and braces: src/**/*.{js,ts}.' },
   ignore_case: { type: 'boolean', description: 'Ignore case in name and glob.' },
-  type: { type: 'string', description: 'f (file), d (directory), l (symlink), b, c, p, s, or a comma list.' },
+  type: {
+    type: 'string',
+    isCommaList: true,
+    description: 'f (file), d (directory), l (symlink), b, c, p, s, or a comma list.',
+  },
   size: { type: 'string', description: '+100M over, -10k under, 5c exactly. Rounded up to the unit (c, k, M, G).' },
   mtime: { type: 'string', description: 'Whole days of age: +7 older, -1 within a day, 7 exactly.' },
   changed_since: { type: 'string', description: 'Modified since: 15m, 2h, 3d, today, or an ISO date.' },

@@ -7,6 +7,9 @@ import { shortened } from '../reply/format.js';
 import { type Layout, pageOfSource, type Source } from '../reply/page.js';
 import { defineTool, PAGE_ARGS, WALK_ARGS } from './tool.js';
 
+/** A character takes up to 4 bytes, and the path that is echoed may have half of the reply. */
+const BUDGET_PER_ECHOED_CHARACTER = 8;
+
 export const listDirectoryTool = defineTool({
   name: 'list_directory',
   title: 'List a directory',
@@ -39,7 +42,8 @@ export const listDirectoryTool = defineTool({
       if (!hasCode(error, 'NOT_FOUND', 'PERMISSION_DENIED') || context.terminal) throw error;
       const [tag, reason] =
         error.code === 'NOT_FOUND' ? ['NOT_FOUND', 'it does not exist'] : ['DENIED', 'permission denied'];
-      return { text: `[${tag}] ${printable(args.path)} — ${reason}`, notes: [] };
+      const path = shortened(printable(args.path), Math.floor(context.budget / BUDGET_PER_ECHOED_CHARACTER));
+      return { text: `[${tag}] ${path} — ${reason}`, notes: [] };
     }
   },
 });

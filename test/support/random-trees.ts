@@ -47,7 +47,7 @@ export function trees({ names = oddNames, depth = 3, width = 6, types = 'fffflps
   });
 }
 
-let specials;
+let specials: string | undefined;
 
 /** One of each special file, to make hard links to. Devices need a privilege; without it they are pipes. */
 function special(type) {
