@@ -101,7 +101,10 @@ function refusal(policy: Policy, path: string, reason: string): TreelineError {
     const allowed = policy.roots.slice(0, 5).map((root) => forLine(root.given));
     const others = policy.roots.length > allowed.length ? ' (list_allowed_directories has the rest)' : '';
     const fix = `Use a path in: ${allowed.join(', ')}${others}`;
-    return new TreelineError('OUTSIDE_ALLOWED', `${shown} is outside the allowed directories. ${fix}`);
+    return new TreelineError(
+      'OUTSIDE_ALLOWED',
+      `${shown} is outside the allowed directories, or a symlink leads it there. ${fix}`,
+    );
   }
   if (reason === 'denied') {
     return new TreelineError('OUTSIDE_ALLOWED', `${shown} is ruled out by a deny pattern. Use another path.`);
@@ -111,6 +114,10 @@ function refusal(policy: Policy, path: string, reason: string): TreelineError {
   }
   if (reason === 'loop') {
     return new TreelineError('SYMLINK_LOOP', `${shown} leads round a loop of symlinks. See it with get_file_info.`);
+  }
+  if (reason === 'ENOENT' && path.includes('*')) {
+    const fix = 'Paths are never globs: give a folder as path, and the pattern to files_find as glob.';
+    return new TreelineError('NOT_FOUND', `${shown} does not exist. ${fix}`);
   }
   return failureAt(toBytes(short), reason);
 }

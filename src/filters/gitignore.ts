@@ -1,7 +1,7 @@
 import { type Bytes, toBytes } from '../base/bytes.js';
 import { invalid } from '../base/errors.js';
 import { checkLength, LIMITS } from '../base/limits.js';
-import { Patterns, type Rule } from './patterns.js';
+import { checkTotalLength, Patterns, type Rule } from './patterns.js';
 
 const UTF8_BOM = /^\xef\xbb\xbf/;
 
@@ -22,6 +22,7 @@ export function compileExclude(items: readonly string[]): Patterns {
   if (lines.length > LIMITS.listLength)
     throw invalid(`exclude holds more than ${LIMITS.listLength} patterns. Send fewer.`);
   for (const line of lines) checkLength('An exclude pattern', line, LIMITS.patternLength);
+  checkTotalLength('exclude, in all,', lines);
   // `./build` matches nothing in an ignore file, but whoever types it here means `/build`.
   return withIgnoreFile(Patterns.none, toBytes(lines.map((line) => line.replace(/^(!?)\.\//, '$1/')).join('\n')));
 }

@@ -2,7 +2,7 @@ import { expand } from 'brace-expansion';
 import { type Bytes, toBytes } from '../base/bytes.js';
 import { invalid } from '../base/errors.js';
 import { checkLength, LIMITS } from '../base/limits.js';
-import { Patterns } from './patterns.js';
+import { checkTotalLength, Patterns } from './patterns.js';
 
 /** The `glob` argument: on the path below the start; without a slash it matches at any depth. */
 export function compileGlob(glob: string, ignoreCase = false): Patterns {
@@ -41,5 +41,7 @@ function expandBraces(what: string, glob: string): string[] {
   if (expansions.length > LIMITS.braceExpansions) {
     throw invalid(`${what} expands to more than ${LIMITS.braceExpansions} patterns. Use * in place of some braces.`);
   }
-  return expansions.map((one) => one.replace(/%[0-9A-F]{2}/g, decodeURIComponent));
+  const patterns = expansions.map((one) => one.replace(/%[0-9A-F]{2}/g, decodeURIComponent));
+  checkTotalLength(`${what}, with its braces expanded,`, patterns);
+  return patterns;
 }

@@ -5,6 +5,7 @@
  */
 import type { Bytes } from '../base/bytes.js';
 import type { Entries } from '../base/entries.js';
+import { checkLength } from '../base/limits.js';
 import { compileName, type NameMatcher, type NameSyntax } from './name.js';
 
 export interface Rule {
@@ -26,6 +27,12 @@ interface Step {
 }
 
 const MOST_NEEDLES = 6;
+const MOST_CHARACTERS_IN_ALL = 16_384;
+
+/** Compiling cannot be interrupted, and many long patterns would take longer than a call may. */
+export function checkTotalLength(what: string, patterns: readonly string[]): void {
+  checkLength(what, patterns.join(''), MOST_CHARACTERS_IN_ALL);
+}
 
 export class Patterns {
   static readonly none = new Patterns([]);

@@ -64,7 +64,7 @@ describe.skipIf(process.platform === 'win32').each(SIDES)('access on the %s side
 
   it('does not guess between two loose matches, expand a glob, or go round a loop', async () => {
     expect((await server.call('files/find', { path: '\u00e9 ' })).code).toBe('NOT_FOUND');
-    expect((await server.call('files/find', { path: 's*' })).code).toBe('NOT_FOUND');
+    expect((await server.call('files/find', { path: 's*' })).text).toMatch(/^NOT_FOUND: .*never globs/);
     expect((await server.call('files/find', { path: 'loop/' })).code).toBe('SYMLINK_LOOP');
   });
 
@@ -210,10 +210,10 @@ it.skipIf(!IS_LINUX)('shows nothing outside while a folder is swapped for a link
     'out/outsider': '',
     link: { link: '../out' },
   });
-  const server = await ownServer([`${top}/ok`], { side: process.env.SWAP_SIDE ?? 'linux' });
+  const server = await ownServer([`${top}/ok`], { side: 'linux' });
   const swapper = spawn(process.execPath, ['-e', SWAP_FOREVER], { cwd: `${top}/ok` });
   try {
-    for (let round = 0, timesInside = 0; round < Number(process.env.SWAP_ROUNDS ?? 150) || timesInside < 5; round++) {
+    for (let round = 0, timesInside = 0; round < 150 || timesInside < 5; round++) {
       const calls = WALKERS.flatMap((tool) =>
         ['.', 'swapped/', 'swapped/sub'].map((path) => server.call(tool, { path })),
       );

@@ -42,6 +42,8 @@ describe('limits', () => {
     ['an exclude pattern', { exclude: longPattern }, /limit is 1024. Shorten/],
     ['a list', { exclude: Array(LIMITS.listLength + 1).fill('a') }, /256 items. Send fewer/],
     ['lines in a list', { exclude: Array(LIMITS.listLength).fill('a\n'.repeat(500)) }, /256 patterns. Send fewer/],
+    ['exclude in all', { exclude: Array(17).fill(longPattern.slice(1)) }, /limit is 16384. Shorten/],
+    ['a glob once expanded', { glob: '[[:graph:]]'.repeat(80) + '{a,b}'.repeat(8) }, /limit is 16384. Shorten/],
     ['braces', { glob: '{a,b}'.repeat(200) }, /256 patterns. Use \*/],
     ['a brace range', { glob: '{1..99999999999}' }, /256 patterns. Use \*/],
     ['path', { path: 'a'.repeat(LIMITS.pathLength + 1) }, /limit is 65536. Shorten/],

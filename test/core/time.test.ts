@@ -5,12 +5,12 @@ import { processesUnder, procFile } from '../support/proc.js';
 import { IS_LINUX, MODERN, SIDES } from '../support/server.js';
 import { ownServer } from '../support/shared-server.js';
 
-// Long names against the costliest patterns that the limits allow: a walk of a small tree that takes many seconds.
-const root = makeTree(
-  Object.fromEntries(Array.from({ length: 3000 }, (_, at) => [`${at % 50}/${at}/${'a'.repeat(200)}`, ''])),
-);
-const exclude = Array.from({ length: 256 }, (_, at) => `*${'?[a]'.repeat(50)}[b]*[${at}]`);
-const slow = { path: root, exclude };
+// Long names against costly ignore rules: a walk of a small tree that takes many seconds.
+const root = makeTree({
+  '.gitignore': Array.from({ length: 256 }, (_, at) => `*${'?[a]'.repeat(50)}[b]*[${at}]`).join('\n'),
+  ...Object.fromEntries(Array.from({ length: 8000 }, (_, at) => [`${at % 50}/${at}/${'a'.repeat(200)}`, ''])),
+});
+const slow = { path: root, gitignore: true };
 
 const TICKS_PER_SECOND = 100;
 
@@ -30,7 +30,7 @@ async function secondsUntilIdle(pid) {
 
 describe.each(SIDES)('a long call on the %s side', (side) => {
   it('times out with what it found so far, and the server goes on', async () => {
-    const server = await ownServer([root, '--timeout', '1'], { side });
+    const server = await ownServer([root, '--timeout', '1', '--cache-size', '0'], { side });
     await server.call('list_allowed_directories');
     const { texts, code, cursor } = await server.call('files/find', { ...slow, output_format: 'json' });
     expect(code).toBe('TIMEOUT');
@@ -39,7 +39,7 @@ describe.each(SIDES)('a long call on the %s side', (side) => {
     expect(cursor).toBeUndefined();
     const tree = await server.call('directory_tree', slow);
     expect(tree.code).toBe('TIMEOUT');
-    expect(JSON.parse(tree.texts[1])[0].name).toBe('0');
+    expect(JSON.parse(tree.texts[1])).toBeInstanceOf(Array);
     expect((await server.call('list_directory', { path: '0/0' })).text).toMatch(/^\[FILE\] a+$/);
   });
 
