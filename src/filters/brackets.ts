@@ -56,7 +56,9 @@ export function readBracket(
   let isValid = true;
   for (let at = first; at < pattern.length; ) {
     if (pattern[at] === ']' && at > first) {
-      return { source: isValid ? `[${isNegated ? '^' : ''}${members}]` : NOTHING, end: at + 1 };
+      // fnmatch gives up on reaching an unknown class, so the members before it still count. For git none does.
+      const isUsable = isValid || !(isNegated || isGit);
+      return { source: isUsable ? `[${isNegated ? '^' : ''}${members}]` : NOTHING, end: at + 1 };
     }
     if (at > first) {
       if (passed.has(at)) return undefined;
@@ -75,13 +77,14 @@ export function readBracket(
     const low = readMember(pattern, at, isGit);
     const isRange = pattern[low.end] === '-' && low.end + 1 < pattern.length && pattern[low.end + 1] !== ']';
     const high = isRange ? readMember(pattern, low.end + 1, isGit) : low;
+    at = high.end;
+    if (!isValid) continue;
     if (codeOf(low.character) <= codeOf(high.character)) {
       members += `${literalSource(low.character)}-${literalSource(high.character)}`;
     } else if (isGit) {
       // To git, a backward range still holds its first character.
       members += literalSource(low.character);
     }
-    at = high.end;
   }
   return undefined;
 }

@@ -1,6 +1,7 @@
 import { type Bytes, toBytes } from '../base/bytes.js';
 import { invalid } from '../base/errors.js';
 import { checkLength, LIMITS } from '../base/limits.js';
+import { readBracket } from './brackets.js';
 import { checkTotalLength, Patterns, type Rule } from './patterns.js';
 
 const UTF8_BOM = /^\xef\xbb\xbf/;
@@ -35,8 +36,23 @@ function parseLine(line: Bytes): Rule[] {
   const onlyFolders = text.endsWith('/');
   if (onlyFolders) text = text.slice(0, -1);
   if (text === '' || text.length > LIMITS.patternLength * 4) return [];
-  const segments = text.includes('/') ? text.replace(/^\//, '').split('/') : ['**', text];
+  const segments = text.includes('/') ? splitAtSlashes(text.replace(/^\//, '')) : ['**', text];
   return [{ segments, isNegated, onlyFolders }];
+}
+
+/** A slash inside brackets, as in `[^/]*`, is not a separator. An escaped one is. */
+function splitAtSlashes(text: Bytes): Bytes[] {
+  const characters = Array.from(text);
+  const passed = new Set<number>();
+  const segments = [''];
+  for (let at = 0, end = 0; at < text.length; at = end) {
+    const bracket = text[at] === '[' ? readBracket(characters, at, passed, true) : undefined;
+    end = bracket?.end ?? at + (text[at] === '\\' ? 2 : 1);
+    const token = text.slice(at, end);
+    if (token === '/' || token === '\\/') segments.push('');
+    else segments[segments.length - 1] += token;
+  }
+  return segments;
 }
 
 function trimUnescapedSpaces(line: Bytes): Bytes {

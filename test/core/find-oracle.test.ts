@@ -35,7 +35,7 @@ function findTests({ max_depth: depth, ...others }) {
 }
 
 const CLASSES = 'alpha alnum upper lower digit xdigit blank space cntrl punct graph print'.split(' ');
-const BRACKETS = ['[a-c]', '[!a]', '[^b]', '[]a]', '[c-a]', '[a-]', '[\\]]', '[[.a.]]', '[[:nope:]]'];
+const BRACKETS = ['[a-c]', '[!a]', '[^b]', '[]a]', '[c-a]', '[a-]', '[\\]]', '[[.a.]]', '[[:nope:]]', '[a[:nope:]b]'];
 const GLOB_PIECES = [...'ab.B*?*[]!-\\{', ...BRACKETS, ...CLASSES.map((name) => `[[:${name}:]]`)];
 
 describe.skipIf(!IS_LINUX).each(SIDES)('files/find on the %s side', (side) => {
@@ -109,6 +109,8 @@ describe.skipIf(!IS_LINUX).each(SIDES)('files/find on the %s side', (side) => {
       '[',
       '[[:alpha:]]',
       '[![:print:]]',
+      '[^/]',
+      '[a/]',
       ...BRACKETS,
     ];
     const segments = fc.array(
