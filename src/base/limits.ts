@@ -3,6 +3,7 @@ import { invalid } from './errors.js';
 /** Input past these is refused at once. docs/limits.md states them. */
 export const LIMITS = {
   patternLength: 1024,
+  allPatternsLength: 16_384,
   braceExpansions: 256,
   listLength: 256,
   pathLength: 65_536,

@@ -5,7 +5,7 @@
  */
 import type { Bytes } from '../base/bytes.js';
 import type { Entries } from '../base/entries.js';
-import { checkLength } from '../base/limits.js';
+import { checkLength, LIMITS } from '../base/limits.js';
 import { compileName, type NameMatcher, type NameSyntax } from './name.js';
 
 export interface Rule {
@@ -19,7 +19,6 @@ interface Step {
   name: NameMatcher;
   /** Follows `**`, so it stays live in every folder below. */
   floats: boolean;
-  matchesAll: boolean;
   next: Step | undefined;
   rule: Rule;
   /** Of two rules that match, the higher decides. */
@@ -27,11 +26,10 @@ interface Step {
 }
 
 const MOST_NEEDLES = 6;
-const MOST_CHARACTERS_IN_ALL = 16_384;
 
 /** Compiling cannot be interrupted, and many long patterns would take longer than a call may. */
 export function checkTotalLength(what: string, patterns: readonly string[]): void {
-  checkLength(what, patterns.join(''), MOST_CHARACTERS_IN_ALL);
+  checkLength(what, patterns.join(''), LIMITS.allPatternsLength);
 }
 
 export class Patterns {
@@ -60,11 +58,6 @@ export class Patterns {
     return other === this ? this : new Patterns([...new Set([...this.steps, ...other.steps])]);
   }
 
-  /** Drops the rules that would match every name here, such as `build/**` inside `build`. */
-  withoutCatchAlls(): Patterns {
-    return new Patterns(this.steps.filter((step) => step.next || !step.matchesAll));
-  }
-
   /** The patterns as they stand inside the subfolder `name`. */
   descend(name: Bytes): Patterns {
     let advanced: Step[] | undefined;
@@ -91,6 +84,12 @@ export class Patterns {
     if (this.steps.length === 0) return false;
     const { needles } = this.finals();
     return needles.length > MOST_NEEDLES || needles.some((needle) => entries.includes(needle));
+  }
+
+  /** The same, for the entries of this folder and of any below it. */
+  mayMatchAnyBelow(entries: Entries): boolean {
+    const lastOf = (step: Step): Step => (step.next ? lastOf(step.next) : step);
+    return this.steps.length > MOST_NEEDLES || this.steps.some((step) => entries.includes(lastOf(step).name.needle));
   }
 
   private finals(): FinalSteps {
@@ -130,7 +129,7 @@ function chain(rule: Rule, priority: number, syntax: NameSyntax): Step {
   for (let at = segments.length - 1; at >= 0; at--) {
     if (isGlobstar(segments[at])) continue;
     const name = compileName(segments[at], syntax);
-    next = { name, floats: isGlobstar(segments[at - 1]), matchesAll: segments[at] === '*', next, rule, priority };
+    next = { name, floats: isGlobstar(segments[at - 1]), next, rule, priority };
   }
   return next as Step;
 }

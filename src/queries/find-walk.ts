@@ -97,7 +97,7 @@ class Finder implements Visitor<State> {
   }
 
   mayWantAny({ state }: Directory<State>, entries: Entries): boolean {
-    return state.isCandidate || entries.includes(this.needle);
+    return state.isCandidate || (entries.includes(this.needle) && (state.glob?.mayMatchAnyBelow(entries) ?? true));
   }
 
   isStillWanted(directory: Directory<State>): boolean {

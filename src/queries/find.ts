@@ -1,5 +1,4 @@
 import type { Bytes } from '../base/bytes.js';
-import { countEntries, type Entries, type EntryType, forEachEntry } from '../base/entries.js';
 import type { Stat } from '../disk/stats.js';
 import { extensionOf } from '../filters/type.js';
 import type { Call } from '../walk/call.js';
@@ -62,15 +61,17 @@ function byPath(window: Window<Match>): MatchSink {
   return {
     add: (prefix, name, status) => window.offer(matchOf(0, prefix + name, status)),
     reaches: (directory) => !window.canRuleOut || window.reaches(directory.shown, '/'),
-    addListed(place: Place, matches: Entries): void {
-      if (window.skips(countEntries(matches), 0, place.shownPrefix)) return;
-      const rows: Match[] = [];
-      forEachEntry(matches, (name: Bytes, type: EntryType) => {
-        rows.push({ rank: 0, key: place.shownPrefix + name, place, name, type, size: NOT_READ, modified: 0 });
-      });
-      // Short names sort faster than whole paths, and leave the final sort little to do.
-      if (rows.length > 1) rows.sort((a, b) => (a.name < b.name ? -1 : 1));
-      for (const row of rows) window.offer(row);
+    addListed(place, matches): void {
+      const { shownPrefix } = place;
+      window.offerEntries(shownPrefix, matches, (name, type) => ({
+        rank: 0,
+        key: shownPrefix + name,
+        place,
+        name,
+        type,
+        size: NOT_READ,
+        modified: 0,
+      }));
     },
   };
 }
@@ -79,7 +80,7 @@ function ranked(window: Window<Match>, by: 'size' | 'mtime'): MatchSink {
   return {
     add(prefix, name, status): void {
       const rank = -(by === 'size' ? status.size : status.modified);
-      if (!window.skips(1, rank, '')) window.offer(matchOf(rank, prefix + name, status));
+      if (!window.skips(rank)) window.offer(matchOf(rank, prefix + name, status));
     },
   };
 }

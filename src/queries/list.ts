@@ -1,16 +1,15 @@
 import type { Bytes } from '../base/bytes.js';
-import { type EntryType, forEachEntry } from '../base/entries.js';
+import { countEntries, type EntryType, filterEntries, forEachEntry } from '../base/entries.js';
 import type { Call } from '../walk/call.js';
 import { Walk, type WalkOptions } from '../walk/walk.js';
 import { folderStartOf, requireReadable } from './starts.js';
-import { type Position, type Slice, type Stretch, Window } from './window.js';
+import { AFTER_EVERY_NAME, type Position, type Slice, type Stretch, Window } from './window.js';
 
 export const NESTED_ITEMS_SHOWN = 100;
 const DEFAULT_DEPTH = 2;
 
 // Keys join names with NUL, which sorts before any name, so that byte order is depth-first order.
 const SEPARATOR = '\0';
-const AFTER_EVERY_NAME = '\u0100';
 
 export interface ListOptions extends WalkOptions {
   path?: string;
@@ -37,17 +36,23 @@ export async function list(call: Call, options: ListOptions, stretch: Stretch): 
   const walk = new Walk<State>(call, options, {
     entersSystemFolders: true,
     visit({ entries, state, path, depth: level }) {
-      const items: { name: Bytes; type: EntryType }[] = [];
-      forEachEntry(entries, (name, type) => items.push({ name, type }));
-      const total = items.length;
-      if (level > 0 && total > NESTED_ITEMS_SHOWN) {
-        items.sort((a, b) => (a.name < b.name ? -1 : 1)).length = NESTED_ITEMS_SHOWN;
-        state.lastShown = items[NESTED_ITEMS_SHOWN - 1].name;
+      const total = level === 0 ? 0 : countEntries(entries);
+      let shown = entries;
+      if (total > NESTED_ITEMS_SHOWN) {
+        const names: Bytes[] = [];
+        forEachEntry(entries, (name) => names.push(name));
+        state.lastShown = names.sort()[NESTED_ITEMS_SHOWN - 1];
+        shown = filterEntries(entries, (name) => name <= state.lastShown);
         window.offer({ rank: 0, key: keyIn(state, AFTER_EVERY_NAME), path: path.slice(0, -1), kind: 'cut', total });
       }
-      for (const { name, type } of items) {
-        window.offer({ rank: 0, key: keyIn(state, name), path: path + name, kind: 'entry', type });
-      }
+      const prefix = keyIn(state, '');
+      window.offerEntries(prefix, shown, (name, type) => ({
+        rank: 0,
+        key: prefix + name,
+        path: path + name,
+        kind: 'entry',
+        type,
+      }));
     },
     descend: ({ state, depth: level }, name) =>
       level + 1 < depth && name <= state.lastShown

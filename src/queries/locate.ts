@@ -43,7 +43,7 @@ export async function locate(call: Call, options: LocateOptions): Promise<Slice<
     const isIgnored = directory.scope.ignores(name, type === 'd');
     const rank =
       score + directory.depth * COST_PER_LEVEL + (type === 'd' ? FOLDER_COST : 0) + (isIgnored ? IGNORED_COST : 0);
-    if (!window.skips(1, rank, '')) window.offer({ rank, key: directory.shownPrefix + name, type, isIgnored });
+    if (!window.skips(rank)) window.offer({ rank, key: directory.shownPrefix + name, type, isIgnored });
   };
   const walk = new Walk<State>(call, options, {
     keepsIgnored: true,

@@ -119,7 +119,7 @@ export async function usage(
 }
 
 function offer(window: Window<UsageRow>, path: Bytes, size: number, isFolder: boolean): void {
-  if (!window.skips(1, -size, '')) window.offer({ rank: -size, key: path, size, isFolder });
+  if (!window.skips(-size)) window.offer({ rank: -size, key: path, size, isFolder });
 }
 
 function compileThreshold(threshold: string | undefined): (size: number) => boolean {

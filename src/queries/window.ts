@@ -1,4 +1,8 @@
 import type { Bytes } from '../base/bytes.js';
+import { type Entries, type EntryType, forEachEntry } from '../base/entries.js';
+
+export const AFTER_EVERY_NAME = '\u0100';
+const NAMES_PER_SORT = 4096;
 
 /** A row's place in its answer: by rank, then by key. In path order every rank is 0. */
 export interface Position {
@@ -49,10 +53,30 @@ export class Window<Row extends Position> {
     if (this.rows.push(row) > this.mostRows * slack || this.bytes > this.mostBytes * slack) this.trim();
   }
 
-  /** Counts rows without building them, if their rank or the start of their keys puts them past the end. */
-  skips(count: number, rank: number, keyStart: Bytes): boolean {
-    const isPast = this.bound !== undefined && compare({ rank, key: keyStart }, this.bound) > 0;
-    if (isPast) this.total += count;
+  /** In path order: offers a folder's entries, whose keys are `prefix + name`, and builds only rows it may keep. */
+  offerEntries(prefix: Bytes, entries: Entries, toRow: (name: Bytes, type: EntryType) => Row): void {
+    const lowest = nameBound(prefix, this.after) ?? '';
+    let highest = nameBound(prefix, this.bound);
+    let rows: { name: Bytes; type: EntryType }[] = [];
+    const flush = (): void => {
+      // Short names sort faster than whole paths, and leave the final sort little to do.
+      if (rows.length > 1) rows.sort((a, b) => (a.name < b.name ? -1 : 1));
+      for (const { name, type } of rows) this.offer(toRow(name, type));
+      rows = [];
+      highest = nameBound(prefix, this.bound);
+    };
+    forEachEntry(entries, (name, type) => {
+      if (name <= lowest) return;
+      if (highest !== undefined && name > highest) this.total++;
+      else if (rows.push({ name, type }) === NAMES_PER_SORT) flush();
+    });
+    flush();
+  }
+
+  /** Counts a row without building it, if its rank alone puts it past the end. */
+  skips(rank: number): boolean {
+    const isPast = this.bound !== undefined && rank > this.bound.rank;
+    if (isPast) this.total++;
     return isPast;
   }
 
@@ -84,6 +108,13 @@ export class Window<Row extends Position> {
     rows.length = kept;
     this.bound = rows[kept - 1];
   }
+}
+
+/** What a name in the folder `prefix` is compared with, to learn on which side of `position` it lies. */
+function nameBound(prefix: Bytes, position: Position | undefined): Bytes | undefined {
+  if (!position) return undefined;
+  if (position.key.startsWith(prefix)) return position.key.slice(prefix.length);
+  return position.key < prefix ? '' : AFTER_EVERY_NAME;
 }
 
 export function compare(a: Position, b: Position): number {

@@ -153,7 +153,8 @@ class Reader {
         if (this.paths.length === 1 || !(error instanceof TreelineError) || hasCode(error, 'TIMEOUT', 'CANCELLED'))
           throw error;
         this.hasFailure = true;
-        yield [remarkRow(file, `${error.code}: ${error.message}`)];
+        if (this.context.terminal) this.notes.push(`${error.code}: ${error.message}`);
+        else yield [remarkRow(file, `${error.code}: ${error.message}`)];
       }
     }
   }

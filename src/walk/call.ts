@@ -117,6 +117,6 @@ export class Call {
 }
 
 export function timeoutError(timeoutMs: number): TreelineError {
-  const fix = 'Narrow it with a deeper path, max_depth or exclude; if it keeps happening, a mount may be frozen.';
+  const fix = 'Narrow it with a deeper path or exclude; if it keeps happening, a mount may be frozen.';
   return new TreelineError('TIMEOUT', `The call timed out after ${timeoutMs / 1000} s. ${fix}`);
 }

@@ -33,8 +33,8 @@ export async function ignoreRulesAbove(call: Call, start: CheckedPath): Promise<
   let rules = Patterns.none;
   for (const name of paths.split(start.real).parts.slice(paths.split(folder).parts.length)) {
     rules = await ignoreRulesIn(call, folder, await markersIn(call, folder), rules);
-    // The start is never ignored, so `build/**` must not empty a search of build/app.
-    rules = rules.matches(name, true) ? rules.descend(name).withoutCatchAlls() : rules.descend(name);
+    // Whoever starts inside an ignored folder wants what is there: `dist` must not empty node_modules/pkg.
+    rules = rules.matches(name, true) ? Patterns.none : rules.descend(name);
     folder = joinPath(folder, name);
   }
   return rules;
