@@ -28,7 +28,8 @@ export function forEachEntryWith(
   visit: (name: Bytes, type: EntryType) => void,
 ): void {
   for (let hit = entries.indexOf(needle); hit !== -1 && hit < entries.length; ) {
-    const start = entries.lastIndexOf('\0', Math.max(hit - 1, 0)) + 1;
+    let start = hit;
+    while (start > 0 && entries.charCodeAt(start - 1) !== 0) start--;
     const end = entries.indexOf('\0', hit);
     visit(entries.slice(start + 2, end), entries[start] as EntryType);
     hit = entries.indexOf(needle, end + 1);

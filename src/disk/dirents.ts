@@ -1,4 +1,5 @@
 import type { Entries, EntryType } from '../base/entries.js';
+import type { Latin1Buffer } from './libc.js';
 import { typeOfFormat } from './stats.js';
 
 // struct linux_dirent64: u64 inode, s64 offset, u16 record length, u8 type, then the name and its NUL.
@@ -15,38 +16,44 @@ const TYPE_CODES = Uint8Array.from({ length: 16 }, (_, format) => typeOfFormat(f
 export class DirentParser {
   /** Whether the last record parsed carried ext4's end-of-folder offset. */
   sawExt4End = false;
-  private readonly packed: Buffer;
+  private readonly input: DataView;
+  private readonly packed: Latin1Buffer;
+  private readonly output: DataView;
 
   constructor(private readonly records: Buffer) {
-    this.packed = Buffer.allocUnsafeSlow(records.length);
+    this.input = new DataView(records.buffer, records.byteOffset, records.length);
+    this.packed = Buffer.allocUnsafeSlow(records.length) as Latin1Buffer;
+    this.output = new DataView(this.packed.buffer);
   }
 
   /** `typeAt` is asked, with the offset of the name, when the file system gives no type. */
   parse(length: number, typeAt: (nameOffset: number) => EntryType | undefined): Entries {
-    const { records, packed } = this;
+    const { records, packed, input, output } = this;
     let written = 0;
     let last = 0;
     for (let at = 0, end = 0; at < length; at = end) {
       end = at + (records[at + LENGTH_AT] | (records[at + LENGTH_AT + 1] << 8));
       if (end <= at + NAME_AT + 1 || end > length) throw new Error('malformed directory record');
       last = at;
-      let from = at + NAME_AT;
-      if (
-        records[from] === DOT &&
-        (records[from + 1] === 0 || (records[from + 1] === DOT && records[from + 2] === 0))
-      ) {
-        continue;
-      }
+      const name = at + NAME_AT;
+      // Records are padded to 8 bytes, so the name ends within the last 8.
+      let nameEnd = Math.max(name, end - 8);
+      while (nameEnd < end && records[nameEnd] !== 0) nameEnd++;
+      if (nameEnd - name <= 2 && records[name] === DOT && records[nameEnd - 1] === DOT) continue;
       let type = TYPE_CODES[records[at + TYPE_AT] & 15];
-      if (type === UNKNOWN) type = typeAt(from)?.charCodeAt(0) ?? UNKNOWN;
+      if (type === UNKNOWN) type = typeAt(name)?.charCodeAt(0) ?? UNKNOWN;
       if (type === UNKNOWN) continue;
       packed[written++] = type;
       packed[written++] = SLASH;
-      for (; from < end && records[from] !== 0; from++) packed[written++] = records[from];
+      let from = name;
+      for (; from + 4 <= nameEnd; from += 4, written += 4) output.setInt32(written, input.getInt32(from, true), true);
+      while (from < nameEnd) packed[written++] = records[from++];
       packed[written++] = 0;
     }
     this.sawExt4End =
-      records.readInt32LE(last + OFFSET_AT) === -1 && records.readInt32LE(last + OFFSET_AT + 4) === 0x7fffffff;
-    return packed.toString('latin1', 0, written);
+      length > 0 &&
+      input.getInt32(last + OFFSET_AT, true) === -1 &&
+      input.getInt32(last + OFFSET_AT + 4, true) === 0x7fffffff;
+    return packed.latin1Slice(0, written);
   }
 }

@@ -46,9 +46,15 @@ const EINTR = 4;
 
 type Syscall = (number: number, a: number, b: number, c: number, d: number, e: number) => number;
 
+/** Buffer's `write` and `toString` spend more time choosing these two methods than the methods take. */
+export interface Latin1Buffer extends Buffer {
+  latin1Write(text: string, offset: number, length: number): number;
+  latin1Slice(start: number, end: number): string;
+}
+
 /** Memory that the kernel reads or fills. It stays at one address for as long as it is referenced. */
 export interface Block {
-  bytes: Buffer;
+  bytes: Latin1Buffer;
   words: Uint32Array;
   address: number;
 }
@@ -68,7 +74,7 @@ export class Libc {
 
   allocate(size: number): Block {
     const memory = new ArrayBuffer(size);
-    const bytes = Buffer.from(memory);
+    const bytes = Buffer.from(memory) as Buffer as Latin1Buffer;
     return { bytes, words: new Uint32Array(memory), address: Number(this.koffi.address(bytes)) };
   }
 

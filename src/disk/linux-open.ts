@@ -45,7 +45,7 @@ export class Opener {
   cString(text: Bytes): number {
     if (text.length >= PATH_MAX) return 0;
     const { bytes, address } = this.path;
-    (bytes as Buffer & Latin1Writer).latin1Write(text, 0, text.length);
+    bytes.latin1Write(text, 0, text.length);
     bytes[text.length] = 0;
     return address;
   }
@@ -66,9 +66,4 @@ export class Opener {
     this.how.words[0] = flags | O_CLOEXEC;
     return this.libc.call(this.libc.numbers.openat2, from, this.cString(path), this.how.address, OPEN_HOW_SIZE);
   }
-}
-
-// Buffer.write spends more time choosing this method than the method takes.
-interface Latin1Writer {
-  latin1Write(text: string, offset: number, length: number): number;
 }

@@ -34,8 +34,16 @@ const X = {
   modified: 28,
   device: 34,
 } as const;
-const STAMP_WORDS = [X.device, X.inode, X.changed, X.modified].flatMap((word) =>
-  word === X.changed || word === X.modified ? [word, word + 2] : [word, word + 1],
+/** Device, inode, then the low seconds and the nanoseconds of both times. */
+const STAMP_WORDS = Uint8Array.of(
+  X.device,
+  X.device + 1,
+  X.inode,
+  X.inode + 1,
+  X.changed,
+  X.changed + 2,
+  X.modified,
+  X.modified + 2,
 );
 const KIND_MEMORY_MS = 1000;
 
@@ -46,6 +54,7 @@ export class LinuxDisk implements Disk {
   private readonly records: Block;
   private readonly scratch: Block;
   private readonly stamp: Block;
+  private readonly emptyPath: Block;
   private readonly parser: DirentParser;
   private kind = { device: -1, magic: 0, askedAt: 0 };
 
@@ -55,6 +64,7 @@ export class LinuxDisk implements Disk {
     this.records = libc.allocate(64 * 1024);
     this.scratch = libc.allocate(4096);
     this.stamp = libc.allocate(STAMP_WORDS.length * 4);
+    this.emptyPath = libc.allocate(4);
     this.parser = new DirentParser(this.records.bytes);
     checked(this.statx(AT_FDCWD, this.opener.cString('/')), 'statx');
   }
@@ -63,7 +73,7 @@ export class LinuxDisk implements Disk {
     const { libc, records, parser } = this;
     const folder = checked(this.opener.open(path, READ_FOLDER), 'open');
     try {
-      checked(this.statx(folder, this.opener.cString(''), AT_EMPTY_PATH), 'statx');
+      checked(this.statx(folder, this.emptyPath.address, AT_EMPTY_PATH), 'statx');
       const stamp = this.lastStamp();
       const changedAt = Math.max(this.time(X.changed), this.time(X.modified));
       const magic = this.fileSystemOf(folder);
@@ -96,7 +106,7 @@ export class LinuxDisk implements Disk {
     }
     // Packed names end in NUL, so the kernel reads them where they lie.
     const names = entries.length <= this.records.bytes.length ? this.records : this.libc.allocate(entries.length * 4);
-    names.bytes.write(entries, 'latin1');
+    names.bytes.latin1Write(entries, 0, entries.length);
     for (let at = 0; at < entries.length; at = entries.indexOf('\0', at) + 1) {
       const result = this.statx(folder, names.address + at + 2);
       if (result < 0) table.addFailure(errnoName(-result));
@@ -155,7 +165,7 @@ export class LinuxDisk implements Disk {
 
   private lastStamp(): Stamp {
     for (let i = 0; i < STAMP_WORDS.length; i++) this.stamp.words[i] = this.status.words[STAMP_WORDS[i]];
-    return this.stamp.bytes.toString('latin1');
+    return this.stamp.bytes.latin1Slice(0, STAMP_WORDS.length * 4);
   }
 
   private copyStatus(cells: Float64Array, row: number): void {

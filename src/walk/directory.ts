@@ -13,6 +13,7 @@ export class Directory<State> {
   isEmpty = false;
   subfolders: readonly Folder[] = NO_FOLDERS;
   private knownPath: Bytes | undefined;
+  private knownReal: Bytes | undefined;
 
   constructor(
     readonly start: CheckedPath,
@@ -24,6 +25,7 @@ export class Directory<State> {
     readonly state: State,
   ) {
     this.knownPath = parent ? undefined : '';
+    this.knownReal = parent ? undefined : start.real;
   }
 
   /** Below the start, with a trailing slash; empty for the start. Built only if someone asks. */
@@ -33,7 +35,10 @@ export class Directory<State> {
   }
 
   get real(): Bytes {
-    return this.parent ? joinPath(this.start.real, this.parent.path + this.folder.name) : this.start.real;
+    const { parent, folder } = this;
+    // Only the start can end in a slash.
+    this.knownReal ??= this.depth === 1 ? joinPath(this.start.real, folder.name) : `${parent?.real}/${folder.name}`;
+    return this.knownReal;
   }
 
   /** As replies print it. */
