@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { makePolicy, type Policy, pinRoots, type Root } from '../access/policy.js';
 import { messageOf, TreelineError, toSentError } from '../base/errors.js';
 import { forData } from '../base/escapes.js';
@@ -33,14 +34,13 @@ export class Service {
   /** `soleUser` is the one caller on stdio. */
   constructor(
     readonly options: ServeOptions,
-    secretFiles: string[],
     soleUser?: string,
   ) {
     this.log = new Log(options.logLevel, options.auditLog);
     this.policy = makePolicy({
       ...options,
       allow: options.directories,
-      secretFiles: secretFiles.concat(options.auditLog ?? []),
+      secretFiles: secretFilesOf(options),
     });
     this.loadGrants();
     const setup = { cacheBytes: options.cacheSize, maxWatches: options.maxWatches };
@@ -131,6 +131,12 @@ export class Service {
     this.grants = loadGrants(this.options.grants);
     for (const warning of this.grants?.warnings ?? []) this.log.write('warn', warning);
   }
+}
+
+/** Keys are often installed as symlinks, and must be as secret under their real name. */
+function secretFilesOf({ tokens, tlsKey, auditLog }: ServeOptions): string[] {
+  const files = [tokens, tokens && `${tokens}.lock`, tlsKey, auditLog].filter((file) => file !== undefined);
+  return files.flatMap((file) => (existsSync(file) ? [file, realpathSync(file)] : [file]));
 }
 
 /** For the audit line, which is also written for arguments that do not parse. */

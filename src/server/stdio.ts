@@ -1,6 +1,6 @@
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { misconfigured } from '../base/errors.js';
-import { checkAccountName, defaultTokensFile, isRoot, ownAccount } from './auth/account.js';
+import { checkAccountName, isRoot, ownAccount } from './auth/account.js';
 import { ClientRoots } from './client-roots.js';
 import type { ServeOptions } from './options.js';
 import { type Connection, createServer } from './protocol.js';
@@ -11,7 +11,7 @@ const HANDSHAKE_WAIT_MS = 30;
 
 export function serveOnStdio(options: ServeOptions): void {
   const user = stdioUser(options.user);
-  const service = new Service(options, [options.tokens ?? defaultTokensFile()], user);
+  const service = new Service(options, user);
   const { log } = service;
   const record: Connection['record'] = (call) => {
     if (call.privileged || options.auditLog !== undefined) log.audit(call);

@@ -1,6 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
@@ -25,8 +25,7 @@ export async function serveOnHttp(options: ServeOptions & { http: string }): Pro
   const address = parseAddress(options.http);
   checkOptions(options, address);
   const tokensFile = options.tokens ?? defaultTokensFile();
-  const secrets = [tokensFile, `${tokensFile}.lock`, options.tlsKey ?? []].flat();
-  const service = new Service(options, secrets.flatMap(withRealPath));
+  const service = new Service({ ...options, tokens: tokensFile });
   const bearers = new Bearers(tokensFile, service);
   if (bearers.isEmpty)
     service.log.write('warn', 'there are no tokens yet: run `treeline token add USER`', { file: tokensFile });
@@ -46,11 +45,6 @@ export async function serveOnHttp(options: ServeOptions & { http: string }): Pro
   const host = address.host.includes(':') ? `[${address.host}]` : address.host;
   const url = `${certificate ? 'https' : 'http'}://${host}:${(server.address() as AddressInfo).port}/mcp`;
   service.log.write('info', 'listening', { url });
-}
-
-/** Keys are often installed as symlinks, and must be as secret under their real name. */
-function withRealPath(file: string): string[] {
-  return existsSync(file) ? [file, realpathSync(file)] : [file];
 }
 
 function checkOptions({ directories, user, tlsCert, tlsKey, behindProxy }: ServeOptions, { host }: Address): void {
