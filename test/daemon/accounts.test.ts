@@ -1,14 +1,29 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, chownSync } from 'node:fs';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { copyPackage, makeTokens, startDaemon } from '../support/daemon.js';
+import { copyPackage, type Daemon, makeTokens, startDaemon, type Tokens, type Tools } from '../support/daemon.js';
 import { makeTree } from '../support/files.js';
-import { describeAsRoot, grantsFile, grantsText, joinGroup, makeAccount, makeGroup } from '../support/host-accounts.js';
+import {
+  type Account,
+  describeAsRoot,
+  grantsFile,
+  grantsText,
+  joinGroup,
+  makeAccount,
+  makeGroup,
+} from '../support/host-accounts.js';
 import { childrenOf, eventually, procFile, statusField, threadFields, watchCount } from '../support/process-table.js';
 import { SIDES, startServer } from '../support/server.js';
 
 describeAsRoot('one engine for each account', () => {
-  let root, tokens, daemon, team, alice, bob, asAlice, asBob;
+  let root: string;
+  let tokens: Tokens;
+  let daemon: Daemon;
+  let team: Awaited<ReturnType<typeof makeGroup>>;
+  let alice: Account;
+  let bob: Account;
+  let asAlice: Tools;
+  let asBob: Tools;
   const engineOf = ({ uid }) => childrenOf(daemon.pid).find((pid) => statusField(pid, 'Uid').startsWith(`${uid}\t`));
   const own = (path, uid, gid, mode) => {
     chownSync(`${root}/${path}`, uid, gid);

@@ -35,6 +35,7 @@ describeAsRoot('the grants file', () => {
 
   it.each([
     ['CRLF', SAMPLE.replaceAll('\n', '\r\n')],
+    ['CR', SAMPLE.replaceAll('\n', '\r')],
     ['a BOM', `\ufeff${SAMPLE}`],
     ['UTF-16 LE', utf16],
     ['UTF-16 BE', Buffer.from(utf16).swap16()],
@@ -55,8 +56,8 @@ describeAsRoot('the grants file', () => {
     expect(check(grantsFile(content))).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
   });
 
-  it('warns of an entry that grants nothing', () => {
-    const { status, stderr } = check(grantsFile(grantsText({ root: { read_file: { allowed: true } } })));
+  it.each([{ allowed: true }, { paths: ['/srv'] }])('warns that %j grants nothing', (entry) => {
+    const { status, stderr } = check(grantsFile(grantsText({ root: { read_file: entry } })));
     expect({ status, stderr }).toEqual({ status: 0, stderr: expect.stringContaining('grants nothing') });
   });
 

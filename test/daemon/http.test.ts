@@ -3,13 +3,17 @@ import { readFileSync } from 'node:fs';
 import { Client as OldClient } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport as OldTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { callMessage, ME, makeTokens, startDaemon, treeline } from '../support/daemon.js';
+import { callMessage, type Daemon, ME, makeTokens, startDaemon, type Tokens, treeline } from '../support/daemon.js';
 import { addFiles, makeTree } from '../support/files.js';
 import { describeOnLinux, eventually, makeSlowSearch, ripgrepsOf } from '../support/process-table.js';
 import { MODERN } from '../support/server.js';
 
 describeOnLinux('the HTTP daemon', () => {
-  let root, slow, tokens, token, daemon;
+  let root: string;
+  let slow: Record<string, string>;
+  let tokens: Tokens;
+  let token: string;
+  let daemon: Daemon;
   const body = callMessage('list_allowed_directories');
 
   beforeAll(async () => {

@@ -2,12 +2,23 @@ import { once } from 'node:events';
 import { readFileSync, renameSync, statSync } from 'node:fs';
 import { connect } from 'node:net';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { callMessage, jsonLines, MCP_HEADERS, ME, makeTokens, startDaemon } from '../support/daemon.js';
+import {
+  callMessage,
+  type Daemon,
+  jsonLines,
+  MCP_HEADERS,
+  ME,
+  makeTokens,
+  startDaemon,
+  type Tokens,
+} from '../support/daemon.js';
 import { makeTree } from '../support/files.js';
 import { childrenOf, describeOnLinux, eventually, isRunning } from '../support/process-table.js';
 
 describeOnLinux('running the daemon', () => {
-  let root, tokens, token;
+  let root: string;
+  let tokens: Tokens;
+  let token: string;
   const body = callMessage('read_file', { path: 'a.txt' });
   const start = (...flags) => startDaemon([root, '--tokens', tokens.file, ...flags]);
   const metrics = async (daemon) => (await daemon.send({ path: '/metrics', token })).text;
@@ -64,7 +75,7 @@ describeOnLinux('running the daemon', () => {
 
     it('refuses one call too many without waiting for the others', async () => {
       const daemon = await start('--max-in-flight', '2');
-      let held;
+      let held: ReturnType<Daemon['send']>[];
       await whileHeld(daemon, async () => {
         held = [daemon.send({ token, body }), daemon.send({ token, body })];
         await inFlight(daemon, 2);
@@ -154,14 +165,14 @@ describeOnLinux('running the daemon', () => {
     const daemon = await start('--timeout', '0');
     const [engine] = childrenOf(daemon.pid);
     const silent = await openSocket(daemon);
-    let held;
+    let held: ReturnType<Daemon['send']>[];
     await whileHeld(daemon, async () => {
-      held = daemon.send({ token, body });
+      held = [daemon.send({ token, body })];
       await inFlight(daemon, 1);
       process.kill(daemon.pid, 'SIGTERM');
       await eventually(() => expect(daemon.send({ path: '/healthz' })).rejects.toMatchObject({ code: 'ECONNREFUSED' }));
     });
-    expect((await held).text).toContain('the content');
+    expect((await held[0]).text).toContain('the content');
     expect(await daemon.exited).toEqual([0, null]);
     await eventually(() => expect(isRunning(engine)).toBe(false));
     silent.destroy();

@@ -13,6 +13,10 @@ import { makeTree } from './files.js';
 import { eventually } from './process-table.js';
 import { BIN, DIST, SIDES, toolsOf } from './server.js';
 
+export type Daemon = Awaited<ReturnType<typeof startDaemon>>;
+export type Tokens = ReturnType<typeof makeTokens>;
+export type Tools = ReturnType<typeof toolsOf>;
+
 export const ME = userInfo().username;
 export const MCP_HEADERS = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
 

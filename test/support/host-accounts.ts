@@ -6,6 +6,8 @@ import { afterAll, describe } from 'vitest';
 import { makeTree } from './files.js';
 import { IS_LINUX, IS_ROOT } from './server.js';
 
+export type Account = Awaited<ReturnType<typeof makeAccount>>;
+
 /** In CI on Linux these run, and so fail, even without root. */
 export function describeAsRoot(name, tests) {
   if (IS_LINUX && (IS_ROOT || process.env.CI)) describe(name, tests);

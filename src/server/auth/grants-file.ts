@@ -37,7 +37,7 @@ class GrantsParser {
   ) {
     // Version 1.1 has merge keys, and reads `allowed: yes` as its writer meant it.
     const options = { lineCounter: this.lines, version: '1.1', prettyErrors: false, stringKeys: true } as const;
-    this.document = this.yaml.parseDocument(text, options);
+    this.document = this.yaml.parseDocument(text.replace(/\r\n?/g, '\n'), options);
   }
 
   parse(): Grants {
@@ -67,11 +67,13 @@ class GrantsParser {
   }
 
   private addGrant(user: string, tool: string, entry: unknown, at: string[]): void {
-    const { allowed = false, paths: listed, ...others } = this.mapping(entry, at);
+    const { allowed, paths: listed, ...others } = this.mapping(entry, at);
     const [misspelt] = Object.keys(others);
     if (misspelt !== undefined)
       throw misconfigured(this.about([...at, misspelt], `unknown key "${misspelt}"; use allowed or paths`));
-    if (typeof allowed !== 'boolean')
+    if (allowed === undefined)
+      this.grants.warnings.push(this.about(at, `${tool} lacks "allowed: true", so it grants nothing`));
+    else if (typeof allowed !== 'boolean')
       throw misconfigured(this.about([...at, 'allowed'], 'allowed must be true or false'));
     const granted = [listed ?? []].flat().map((path: unknown) => {
       if (typeof path === 'string' && path.startsWith('/')) return paths.resolve('/', toBytes(path));
