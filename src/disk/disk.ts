@@ -41,6 +41,9 @@ export const STAMPED_LINUX_FILE_SYSTEMS: ReadonlySet<number> = new Set([
   0xef53, 0x58465342, 0x9123683e, 0xf2f52010, 0xca451a4e, 0x01021994, 0x794c7630,
 ]);
 
+/** How long a device's kind of file system is remembered. Its number can be reused after an unmount. */
+export const KIND_MEMORY_MS = 10;
+
 export function systemError(code: string, syscall: string): NodeJS.ErrnoException {
   return Object.assign(new Error(`${code}: ${syscall}`), { code, syscall });
 }

@@ -3,7 +3,7 @@ import { constants as osConstants } from 'node:os';
 import type { Bytes } from '../base/bytes.js';
 import { type Entries, type EntryType, forEachEntry } from '../base/entries.js';
 import { DirentParser } from './dirents.js';
-import { type Disk, type FolderRead, STAMPED_LINUX_FILE_SYSTEMS, type Stamp } from './disk.js';
+import { type Disk, type FolderRead, KIND_MEMORY_MS, STAMPED_LINUX_FILE_SYSTEMS, type Stamp } from './disk.js';
 import { AT_FDCWD, type Block, checked, type Libc, O_PATH } from './libc.js';
 import { Opener } from './linux-open.js';
 import { errnoName, Field, type StatTable, typeOfFormat } from './stats.js';
@@ -45,7 +45,6 @@ const STAMP_WORDS = Uint8Array.of(
   X.modified,
   X.modified + 2,
 );
-const KIND_MEMORY_MS = 1000;
 
 export class LinuxDisk implements Disk {
   readonly side = 'linux';
@@ -154,11 +153,9 @@ export class LinuxDisk implements Disk {
   /** The magic number of the file system that the last statx described. */
   private fileSystemOf(descriptor: number): number {
     const device = this.device();
-    // Device numbers without a disk (major 0) are reused as soon as they are unmounted, so those are always asked.
-    const isKnown = device === this.kind.device && device >= 2 ** 32 && Date.now() - this.kind.askedAt < KIND_MEMORY_MS;
-    if (!isKnown) {
+    if (device !== this.kind.device || performance.now() - this.kind.askedAt > KIND_MEMORY_MS) {
       checked(this.libc.call(this.libc.numbers.fstatfs, descriptor, this.scratch.address), 'fstatfs');
-      this.kind = { device, magic: this.scratch.words[0], askedAt: Date.now() };
+      this.kind = { device, magic: this.scratch.words[0], askedAt: performance.now() };
     }
     return this.kind.magic;
   }

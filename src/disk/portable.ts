@@ -1,34 +1,41 @@
-/**
- * The disk through node:fs. It has no way to open a path while refusing links, so each call checks
- * afterwards that the path still holds none. docs/security.md says what that does and does not promise.
- */
 import fs, { type BigIntStats, type Dirent } from 'node:fs';
-import { type Bytes, isAscii, toBuffer } from '../base/bytes.js';
+import type { Bytes } from '../base/bytes.js';
 import { type Entries, type EntryType, forEachEntry, packEntry } from '../base/entries.js';
 import { errnoOf } from '../base/errors.js';
-import { type Disk, type FolderRead, joinPath, STAMPED_LINUX_FILE_SYSTEMS, type Stamp, systemError } from './disk.js';
+import {
+  type Disk,
+  type FolderRead,
+  joinPath,
+  KIND_MEMORY_MS,
+  STAMPED_LINUX_FILE_SYSTEMS,
+  type Stamp,
+} from './disk.js';
+import { LinkCheck, lstatExactly, native, realPath, withSlashes } from './link-check.js';
 import { Field, type StatTable } from './stats.js';
 
 const { O_RDONLY, O_NONBLOCK = 0, O_NOCTTY = 0, O_NOFOLLOW = 0 } = fs.constants;
 const DEFAULT_MACOS_DESCRIPTOR_LIMIT = 256;
 
+/** The disk through node:fs. */
 export class PortableDisk implements Disk {
   readonly side = 'portable';
+  private readonly links = new LinkCheck();
+  private kind = { device: -1n, keepsStamps: false, askedAt: 0 };
 
   readFolder(path: Bytes): FolderRead {
-    const [found, before] = guarded(path, () =>
+    const [found, before] = this.links.within(path, () =>
       fs.readdirSync(native(path), { withFileTypes: true, encoding: 'latin1' }),
     );
     return {
       entries: found.map((entry) => packEntry(typeOf(entry), entry.name)).join(''),
-      stamp: keepsStamps(path) ? stampFrom(before) : '',
+      stamp: this.keepsStamps(path, before.dev) ? stampFrom(before) : '',
       changedAt: Math.max(Number(before.mtimeMs), Number(before.ctimeMs)),
     };
   }
 
   stampOf(path: Bytes): Stamp {
     try {
-      return stampFrom(fs.lstatSync(native(path), { bigint: true }));
+      return stampFrom(lstatExactly(path));
     } catch (error) {
       errnoOf(error);
       return '';
@@ -38,7 +45,9 @@ export class PortableDisk implements Disk {
   statEntries(folder: Bytes, entries: Entries, table: StatTable): void {
     let results: (fs.Stats | string)[] = [];
     try {
-      guarded(folder, () => forEachEntry(entries, (name) => results.push(lstatOrErrno(joinPath(folder, name)))));
+      this.links.within(folder, () =>
+        forEachEntry(entries, (name) => results.push(lstatOrErrno(joinPath(folder, name)))),
+      );
     } catch (error) {
       results = [];
       forEachEntry(entries, () => results.push(errnoOf(error)));
@@ -50,13 +59,13 @@ export class PortableDisk implements Disk {
   }
 
   readLink(folder: Bytes, name: Bytes): Bytes {
-    return withSlashes(guarded(folder, () => fs.readlinkSync(native(joinPath(folder, name)), 'latin1'))[0]);
+    return withSlashes(this.links.within(folder, () => fs.readlinkSync(native(joinPath(folder, name)), 'latin1'))[0]);
   }
 
   openFile(path: Bytes): number {
     const descriptor = fs.openSync(native(path), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_NOFOLLOW);
     try {
-      confirm(path, fs.fstatSync(descriptor, { bigint: true }));
+      this.links.confirm(path, fs.fstatSync(descriptor, { bigint: true }));
       return descriptor;
     } catch (error) {
       fs.closeSync(descriptor);
@@ -65,43 +74,22 @@ export class PortableDisk implements Disk {
   }
 
   trueSpelling(path: Bytes): Bytes {
-    return withSlashes(fs.realpathSync.native(native(path), 'latin1'));
+    return realPath(path);
   }
 
   descriptorLimit(): number {
     return DEFAULT_MACOS_DESCRIPTOR_LIMIT;
   }
+
+  private keepsStamps(path: Bytes, device: bigint): boolean {
+    if (device !== this.kind.device || performance.now() - this.kind.askedAt > KIND_MEMORY_MS) {
+      this.kind = { device, keepsStamps: isStampedKind(path), askedAt: performance.now() };
+    }
+    return this.kind.keepsStamps;
+  }
 }
 
-function native(path: Bytes): string | Buffer {
-  return isAscii(path) ? path : toBuffer(path);
-}
-
-function withSlashes(path: Bytes): Bytes {
-  return process.platform === 'win32' ? path.replaceAll('\\', '/') : path;
-}
-
-function withoutTrailingSlash(path: Bytes): Bytes {
-  return /[^:/]\/$/.test(path) ? path.slice(0, -1) : path;
-}
-
-/** Runs `read`, and gives its result only if `folder` was the same real folder before and after. */
-function guarded<T>(folder: Bytes, read: () => T): [T, BigIntStats] {
-  const path = withoutTrailingSlash(folder);
-  const before = fs.lstatSync(native(path), { bigint: true });
-  if (!before.isDirectory()) throw systemError(before.isSymbolicLink() ? 'ELOOP' : 'ENOTDIR', 'lstat');
-  const result = read();
-  confirm(path, before);
-  return [result, before];
-}
-
-function confirm(path: Bytes, expected: BigIntStats): void {
-  const real = withoutTrailingSlash(withSlashes(fs.realpathSync.native(native(path), 'latin1')));
-  const now = fs.lstatSync(native(path), { bigint: true });
-  if (real !== path || now.ino !== expected.ino || now.dev !== expected.dev) throw systemError('ELOOP', 'realpath');
-}
-
-function keepsStamps(path: Bytes): boolean {
+function isStampedKind(path: Bytes): boolean {
   if (process.platform === 'linux') return STAMPED_LINUX_FILE_SYSTEMS.has(fs.statfsSync(native(path)).type);
   // macOS numbers its file systems at boot, so APFS is recognised as the kind that the system runs from.
   return process.platform === 'darwin' && fs.statfsSync(native(path)).type === fs.statfsSync('/').type;

@@ -119,7 +119,7 @@ interface Fit {
 function squash(text: string): string {
   if (isAscii(text)) return text.toLowerCase().replace(/[^a-z0-9]+/g, '');
   const plain = text.normalize('NFKD').toLowerCase().replace(NOT_LETTER_OR_DIGIT, '');
-  return plain.replace(/[ßøæœłđı]/g, (letter) => UNDECOMPOSED[letter]);
+  return plain.replace(/\P{ASCII}/gu, (letter) => UNDECOMPOSED[letter] ?? letter);
 }
 
 function wordsOf(text: string): string[] {

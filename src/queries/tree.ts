@@ -1,4 +1,4 @@
-import { type Bytes, compareBytes, toText } from '../base/bytes.js';
+import { type Bytes, compareBytes, isAscii, toText } from '../base/bytes.js';
 import { countEntries, forEachEntry } from '../base/entries.js';
 import type { Call } from '../walk/call.js';
 import { Walk, type WalkOptions } from '../walk/walk.js';
@@ -44,7 +44,8 @@ export async function tree(call: Call, options: TreeOptions, mostBytes = Number.
         else files.push({ name, children: undefined, omitted: 0 });
       });
       for (const folder of folders) walk.enter(directory, folder.name, folder);
-      node.children = alphabetical(folders).concat(alphabetical(files));
+      const order = alphabetical(isAscii(entries) ? (node) => node.name : decodedOnce());
+      node.children = folders.sort(order).concat(files.sort(order));
       const cost = entries.length + node.children.length * (LEAST_ENTRY_BYTES + depth * LEAST_BYTES_PER_LEVEL);
       bytesByLevel[depth] = (bytesByLevel[depth] ?? 0) + cost;
       bytes += cost;
@@ -60,10 +61,11 @@ export async function tree(call: Call, options: TreeOptions, mostBytes = Number.
   return root;
 }
 
-function alphabetical(nodes: TreeNode[]): TreeNode[] {
-  if (nodes.length < 2) return nodes;
-  return nodes
-    .map((node) => ({ node, text: toText(node.name) }))
-    .sort((a, b) => a.text.localeCompare(b.text, 'en') || compareBytes(a.node.name, b.node.name))
-    .map(({ node }) => node);
+function alphabetical(textOf: (node: TreeNode) => string): (a: TreeNode, b: TreeNode) => number {
+  return (a, b) => textOf(a).localeCompare(textOf(b), 'en') || compareBytes(a.name, b.name);
+}
+
+function decodedOnce(): (node: TreeNode) => string {
+  const texts = new Map<TreeNode, string>();
+  return (node) => texts.get(node) ?? (texts.set(node, toText(node.name)).get(node) as string);
 }

@@ -3,29 +3,54 @@ import { forJson } from '../base/escapes.js';
 import type { TreeNode } from '../queries/tree.js';
 import { wireSize } from './size.js';
 
-const indents: string[] = [];
-
-function indent(level: number): string {
-  indents[level] ??= `\n${'  '.repeat(level)}`;
-  return indents[level];
+/** The fixed text around an entry, at one depth. */
+interface Shape {
+  first: string;
+  next: string;
+  file: string;
+  folder: string;
+  omitted: string;
+  folderEnd: string;
+  listEnd: string;
 }
 
-export function treeJson(nodes: readonly TreeNode[], level = 0): string {
-  if (nodes.length === 0) return '[]';
-  let text = '[';
-  for (const [at, node] of nodes.entries()) {
-    const children = node.children && treeJson(node.children, level + 2);
-    text += `${at > 0 ? ',' : ''}${entryJson(node, children, level + 1)}`;
+const shapes: Shape[] = [];
+
+function shapeAt(depth: number): Shape {
+  if (shapes[depth]) return shapes[depth];
+  const [outer, own, inner] = [0, 1, 2].map((extra) => `\n${'  '.repeat(depth * 2 + extra)}`);
+  shapes[depth] = {
+    first: `[${own}{${inner}"name": `,
+    next: `,${own}{${inner}"name": `,
+    file: `,${inner}"type": "file"${own}}`,
+    folder: `,${inner}"type": "directory",${inner}"children": `,
+    omitted: `,${inner}"omitted": `,
+    folderEnd: `${own}}`,
+    listEnd: `${outer}]`,
+  };
+  return shapes[depth];
+}
+
+export function treeJson(nodes: readonly TreeNode[], depth = 0): string {
+  const parts: string[] = [];
+  addList(parts, nodes, depth);
+  return parts.join('');
+}
+
+function addList(parts: string[], nodes: readonly TreeNode[], depth: number): void {
+  const shape = shapeAt(depth);
+  for (let at = 0; at < nodes.length; at++) {
+    const { name, children, omitted } = nodes[at];
+    parts.push(
+      at === 0 ? shape.first : shape.next,
+      JSON.stringify(forJson(name)),
+      children ? shape.folder : shape.file,
+    );
+    if (!children) continue;
+    addList(parts, children, depth + 1);
+    parts.push(omitted > 0 ? shape.omitted + omitted + shape.folderEnd : shape.folderEnd);
   }
-  return `${text}${indent(level)}]`;
-}
-
-function entryJson({ name, omitted }: TreeNode, children: string | undefined, level: number): string {
-  const inner = indent(level + 1);
-  const head = `${indent(level)}{${inner}"name": ${JSON.stringify(forJson(name))},${inner}"type": `;
-  if (children === undefined) return `${head}"file"${indent(level)}}`;
-  const cut = omitted > 0 ? `,${inner}"omitted": ${omitted}` : '';
-  return `${head}"directory",${inner}"children": ${children}${cut}${indent(level)}}`;
+  parts.push(nodes.length > 0 ? shape.listEnd : '[]');
 }
 
 /** A folder being filled: `copy` gets the entries of `source` one at a time. */
@@ -39,7 +64,7 @@ export function fitTree(root: TreeNode, room: number): TreeNode {
   const top = emptyCopy(root);
   let left = room - wireSize('[]');
   let folders: Filling[] = [{ source: root, copy: top }];
-  for (let level = 1; folders.length > 0; level += 2) {
+  for (let depth = 0; folders.length > 0; depth++) {
     const below: Filling[] = [];
     for (let round = 0; ; round++) {
       folders = folders.filter(({ source }) => round < (source.children as TreeNode[]).length);
@@ -47,9 +72,10 @@ export function fitTree(root: TreeNode, room: number): TreeNode {
       for (const { source, copy } of folders) {
         const child = (source.children as TreeNode[])[round];
         const childCopy = child.children ? emptyCopy(child) : child;
-        const closing = round === 0 ? indent(level - 1) : ',';
-        const refund = copy.omitted === 1 && level > 1 ? `,${indent(level - 1)}"omitted": 1` : '';
-        left -= wireSize(entryJson(childCopy, child.children && '[]', level) + closing) - wireSize(refund);
+        // The first entry replaces `[]`, and a later one shares the list's end.
+        const shared = round === 0 ? '[]' : shapeAt(depth).listEnd;
+        const refund = copy.omitted === 1 && depth > 0 ? `${shapeAt(depth - 1).omitted}1` : '';
+        left -= wireSize(treeJson([childCopy], depth)) - wireSize(shared + refund);
         if (left < 0) return top;
         copy.children.push(childCopy);
         copy.omitted--;

@@ -21,7 +21,7 @@ import { noteFailure, StatQueue } from './stat-queue.js';
 
 const MOST_READS_PER_BATCH = 128;
 const MOST_CHECKS_PER_BATCH = 512;
-const VISITS_PER_CLOCK_CHECK = 32;
+const VISITS_PER_CLOCK_CHECK = 8;
 const SYSTEM_FOLDERS = ['proc', 'sys', 'dev', 'run'];
 
 /** The options that every walking query takes. */
@@ -103,7 +103,7 @@ export class Walk<State> {
     const batch: Directory<State>[] = [];
     let room = this.batchSize;
     for (let visits = 1; room > 0 && !stats.hasFullBatch; visits++) {
-      if (visits % VISITS_PER_CLOCK_CHECK === 0 && batch.length === 0 && call.isSliceOver) break;
+      if (visits % VISITS_PER_CLOCK_CHECK === 0 && call.isSliceOver) break;
       const directory = pending.pop();
       if (!directory) break;
       if (visitor.isStillWanted?.(directory) === false) continue;

@@ -12,11 +12,13 @@ import { Call } from '../../walk/call.js';
 import { Engine } from '../../walk/engine.js';
 import { become } from './become.js';
 import type { CallRequest, EngineSetup, FromEngine, ToEngine } from './messages.js';
+import { warmUp } from './warm-up.js';
 
 /** How long calls wait for an allowed directory that does not answer, before going on without its real path. */
 const REAL_PATH_MS = 1000;
 
 const setup: EngineSetup = JSON.parse(process.argv[2]);
+let hasBeenCalled = false;
 const cancellers = new Map<number, AbortController>();
 const lookups = new Map<Bytes, Promise<Bytes | undefined>>();
 
@@ -30,6 +32,7 @@ function end(): void {
 }
 
 async function answer(engine: Engine, id: number, request: CallRequest): Promise<ToolResult> {
+  hasBeenCalled = true;
   const { args, timeoutMs } = request;
   const tool = toolNamed(request.tool) as Tool;
   const policy = setup.account ? { ...request.policy, home: homeDirectory() } : request.policy;
@@ -87,6 +90,8 @@ async function main(): Promise<void> {
   } else void engine.pool.start(engine.pool.size - 1);
   process.on('message', (message: ToEngine) => void serve(engine, message));
   send({ kind: 'ready' });
+  if (!setup.account)
+    warmUp(engine, () => hasBeenCalled).catch((error: unknown) => warn(`Warm-up failed: ${messageOf(error)}`));
 }
 
 process.on('disconnect', end);
