@@ -36,18 +36,19 @@ export class DirentParser {
       if (end <= at + NAME_AT + 1 || end > length) throw new Error('malformed directory record');
       last = at;
       const name = at + NAME_AT;
-      // Records are padded to 8 bytes, so the name ends within the last 8.
-      let nameEnd = Math.max(name, end - 8);
-      while (nameEnd < end && records[nameEnd] !== 0) nameEnd++;
-      if (nameEnd - name <= 2 && records[name] === DOT && records[nameEnd - 1] === DOT) continue;
+      if (records[name] === DOT && records[name + (records[name + 1] === DOT ? 2 : 1)] === 0) continue;
       let type = TYPE_CODES[records[at + TYPE_AT] & 15];
       if (type === UNKNOWN) type = typeAt(name)?.charCodeAt(0) ?? UNKNOWN;
       if (type === UNKNOWN) continue;
       packed[written++] = type;
       packed[written++] = SLASH;
       let from = name;
-      for (; from + 4 <= nameEnd; from += 4, written += 4) output.setInt32(written, input.getInt32(from, true), true);
-      while (from < nameEnd) packed[written++] = records[from++];
+      for (; from + 4 <= end; from += 4, written += 4) {
+        const four = input.getInt32(from, true);
+        if (hasZeroByte(four)) break;
+        output.setInt32(written, four, true);
+      }
+      while (from < end && records[from] !== 0) packed[written++] = records[from++];
       packed[written++] = 0;
     }
     this.sawExt4End =
@@ -56,4 +57,8 @@ export class DirentParser {
       input.getInt32(last + OFFSET_AT + 4, true) === 0x7fffffff;
     return packed.latin1Slice(0, written);
   }
+}
+
+function hasZeroByte(four: number): boolean {
+  return ((four - 0x01010101) & ~four & 0x80808080) !== 0;
 }
