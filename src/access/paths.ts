@@ -1,5 +1,5 @@
 import nodePath, { type PlatformPath } from 'node:path';
-import type { Bytes } from '../base/bytes.js';
+import { type Bytes, isAscii } from '../base/bytes.js';
 
 /** Text-only path logic. Its paths are absolute, use `/` on every platform, and end in one only at a root. */
 export class Paths {
@@ -42,7 +42,7 @@ export class Paths {
 }
 
 export function foldAscii(path: Bytes): Bytes {
-  return path.replace(/[A-Z]+/g, (upper) => upper.toLowerCase());
+  return isAscii(path) ? path.toLowerCase() : path.replace(/[A-Z]+/g, (upper) => upper.toLowerCase());
 }
 
 export const paths = new Paths(nodePath);

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { type Bytes, STRAY_BYTE_BASE, toBuffer, toBytes, toText } from './bytes.js';
 
 // What may follow a backslash in one of our escapes. `\x2d` is not among them: we never write it.
@@ -52,9 +53,7 @@ export function undoEscapes(text: string): Bytes {
   );
 }
 
-/** The name as a program's argument, or undefined when Node could not pass it on unchanged. */
-export function forArgument(name: Bytes): string | undefined {
-  if (PLAIN.test(name)) return name;
-  const text = toBuffer(name).toString();
-  return toBytes(text) === name && !text.includes('\n') ? text : undefined;
+/** Whether Node can pass the name to a program unchanged, and the program can name it on one line. */
+export function canBeArgument(name: Bytes): boolean {
+  return PLAIN.test(name) || (isUtf8(toBuffer(name)) && !name.includes('\n'));
 }

@@ -11,6 +11,8 @@ export class Directory<State> {
   entries: Entries = '';
   /** Whether it holds nothing that the policy allows, excluded and ignored entries counted. */
   isEmpty = false;
+  /** Whether any rule took something out of `entries`. */
+  hidesEntries = false;
   subfolders: readonly Folder[] = NO_FOLDERS;
   private knownPath: Bytes | undefined;
   private knownReal: Bytes | undefined;

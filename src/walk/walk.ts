@@ -183,11 +183,12 @@ export class Walk<State> {
   private visit(directory: Directory<State>, allEntries: Entries): void {
     const { visitor } = this;
     if (this.hidesIgnored || !directory.scope.isOpen || directory.depth === 0) this.hideEntries(directory);
+    directory.hidesEntries = directory.entries.length < allEntries.length;
     this.call.foldersVisited++;
     visitor.visit(directory);
     const { subfolders } = directory;
     if (!visitor.descend || subfolders.length === 0) return;
-    const visible = directory.entries.length === allEntries.length ? undefined : subfolderSet(directory.entries);
+    const visible = directory.hidesEntries ? subfolderSet(directory.entries) : undefined;
     for (let i = subfolders.length - 1; i >= 0; i--) {
       const folder = subfolders[i];
       if (visible && !visible.has(folder.name)) continue;

@@ -2,72 +2,130 @@
  * The first pass of a large search: ripgrep opens files by path, which is fast, and names those that match.
  * A swapped symlink could mislead it, so nothing from this pass is ever shown.
  */
-import { forArgument } from '../../base/escapes.js';
+import { type Bytes, toBytes, toText } from '../../base/bytes.js';
+import { canBeArgument } from '../../base/escapes.js';
+import { withSlashes } from '../../disk/link-check.js';
 import type { Call } from '../../walk/call.js';
 import { statListed } from '../listed.js';
-import type { SearchFile } from './files.js';
-import { openAtOnce, realPathOf, withTextFiles } from './opened.js';
+import type { SearchFile, SearchFolder } from './folder.js';
+import { openAtOnce, withTextFiles } from './opened.js';
 import type { Ripgrep } from './ripgrep.js';
 
-const FIRST_BATCH_FILES = 500;
+const FIRST_BATCH_FILES = 1000;
+const MOST_BATCH_FILES = 24_000;
 const RUNS_AT_ONCE = 2;
+/** Candidates wait this long for others to share a second pass with. */
+const GATHERING_MS = 300;
 const LONGEST_PATH = 1000;
 const ARGUMENT_BYTES = process.platform === 'linux' ? 900_000 : process.platform === 'win32' ? 24_000 : 200_000;
-/** ripgrep reads a file that it is given to the end, binary or not. For a file this large, it pays to look first. */
+/** Each argument also costs a NUL and a pointer. */
+const BYTES_PER_ARGUMENT = 9;
+/** With --text, ripgrep reads a binary file to its end. For a file this large, it pays to look first. */
 const LARGE_FILE_BYTES = 128 * 1024;
+/** Not worth that look. If one is binary after all, the second pass finds out. */
+const LIKELY_TEXT =
+  /\.([cm]?[jt]sx?|json|map|md|txt|rst|html|s?css|xml|svg|ya?ml|toml|py|rb|go|rs|java|kt|cs|php|sh|sql|[ch](pp)?|cc)$/;
+const FLAGS = ['--files-with-matches', '--no-ignore', '--hidden'];
 
-/** Yields, in order, groups of files that may match. */
+/** Yields, in order, groups of files that may match: as soon as they may hold `enough` matches. */
 export async function* candidatesAmong(
   call: Call,
   ripgrep: Ripgrep,
   files: SearchFile[],
+  enough: number,
 ): AsyncGenerator<SearchFile[]> {
   const runs: Promise<SearchFile[]>[] = [];
-  let size = FIRST_BATCH_FILES;
-  for (let next = 0; next < files.length || runs.length > 0; ) {
-    // The first batch runs alone: a common word reaches the limit in it.
-    while (next < files.length && runs.length < (next <= FIRST_BATCH_FILES ? 1 : RUNS_AT_ONCE)) {
-      const batch = takeBatch(files, next, size);
-      const run = sift(call, ripgrep, batch);
+  let gathered: SearchFile[] = [];
+  let gatheredSince = performance.now();
+  for (let next = 0, size = FIRST_BATCH_FILES; next < files.length || runs.length > 0; ) {
+    for (; next < files.length && runs.length < RUNS_AT_ONCE; size = Math.min(size * 6, MOST_BATCH_FILES)) {
+      const run = sift(call, ripgrep, files.slice(next, next + size), next);
       // The search may end before this run is awaited; when it is awaited, its failure is thrown then.
       run.catch(() => undefined);
       runs.push(run);
-      next += batch.length;
-      size *= 4;
+      next += size;
     }
-    yield await (runs.shift() as Promise<SearchFile[]>);
+    const run = runs.shift() as Promise<SearchFile[]>;
+    const wait = gatheredSince + GATHERING_MS - performance.now();
+    // What has been found must not be lost behind a slow batch.
+    if (gathered.length > enough / 4 || (gathered.length > 0 && !(await endsWithin(run, wait)))) {
+      yield gathered;
+      gathered = [];
+    }
+    if (gathered.length === 0) gatheredSince = performance.now();
+    gathered = gathered.concat(await run);
   }
+  yield gathered;
 }
 
-function takeBatch(files: SearchFile[], first: number, most: number): SearchFile[] {
-  let end = first;
-  for (let bytes = 0; end < files.length && end - first < most && bytes < ARGUMENT_BYTES; end++) {
-    // Each argument also costs a slash, a NUL and a pointer.
-    bytes += files[end].place.real.length + files[end].name.length + 10;
-  }
-  return files.slice(first, end);
+function endsWithin(work: Promise<unknown>, milliseconds: number): Promise<boolean> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(resolve, Math.max(milliseconds, 0), false);
+    work.then(() => resolve(true), reject).finally(() => clearTimeout(timer));
+  });
 }
 
-async function sift(call: Call, ripgrep: Ripgrep, batch: SearchFile[]): Promise<SearchFile[]> {
+/** `offset` is the batch's place in the whole list. */
+async function sift(call: Call, ripgrep: Ripgrep, batch: SearchFile[], offset: number): Promise<SearchFile[]> {
   const binary = await largeBinariesIn(call, batch);
-  const files = binary.size === 0 ? batch : batch.filter((file) => !binary.has(file));
   // A path that ripgrep cannot be given goes straight to the second pass.
-  const names = files.map(realPathOf).map((path) => (path.length > LONGEST_PATH ? undefined : forArgument(path)));
-  const paths = names.filter((name) => name !== undefined);
-  if (paths.length === 0) return files;
-  const matching = new Set<string>();
-  const take = (record: Buffer): boolean => Boolean(matching.add(record.toString()));
-  const unreadable = await ripgrep.run({ flags: ['--files-with-matches'], paths, separator: 0, take });
-  for (const path of unreadable.keys()) matching.add(path);
-  if (matching.size === 0 && paths.length === files.length) return [];
-  return files.filter((_, index) => names[index] === undefined || matching.has(names[index]));
+  const candidates = new Set(batch.filter((file) => !binary.has(file) && !isPassable(file)));
+  for (const { place } of [...binary, ...candidates]) place.markPartial();
+
+  const targets: Bytes[] = [];
+  const isInBatch = (folder: SearchFolder | undefined): folder is SearchFolder =>
+    folder?.isWhole === true && folder.first >= offset && folder.end <= offset + batch.length;
+  for (let at = 0; at < batch.length; at++) {
+    let folder = batch[at].place;
+    if (isInBatch(folder)) {
+      while (isInBatch(folder.parent)) folder = folder.parent;
+      targets.push(folder.real);
+      at = folder.end - offset - 1;
+    } else if (!binary.has(batch[at]) && !candidates.has(batch[at])) targets.push(batch[at].real);
+  }
+
+  const found = new Set<Bytes>();
+  const take = (record: Buffer): boolean => Boolean(found.add(withSlashes(record.toString('latin1'))));
+  const troubled: Bytes[] = [];
+  for (const paths of inCommandLines(targets)) {
+    const unreadable = await ripgrep.run({ flags: FLAGS, paths, separator: 0, take });
+    for (const path of unreadable.keys()) troubled.push(withSlashes(toBytes(path)));
+  }
+  for (const path of troubled) found.add(path);
+  const names = new Set(Array.from(found, (path) => path.slice(path.lastIndexOf('/') + 1)));
+  const named = batch.filter((file) => candidates.has(file) || (names.has(file.name) && found.has(file.real)));
+  // Trouble with anything but a listed file may have hidden others, so the second pass takes them all.
+  const listed = new Set(troubled.length > 0 ? named.map(({ real }) => real) : []);
+  return troubled.every((path) => listed.has(path)) ? named : batch.filter((file) => !binary.has(file));
+}
+
+function isPassable({ place, name }: SearchFile): boolean {
+  return place.canBeArgument && place.real.length + name.length < LONGEST_PATH && canBeArgument(name);
+}
+
+function inCommandLines(targets: Bytes[]): string[][] {
+  const lines: string[][] = [];
+  let room = 0;
+  for (const target of targets) {
+    room -= target.length + BYTES_PER_ARGUMENT;
+    if (room < 0) {
+      lines.push([]);
+      room = ARGUMENT_BYTES;
+    }
+    lines[lines.length - 1].push(toText(target));
+  }
+  return lines;
 }
 
 async function largeBinariesIn(call: Call, batch: SearchFile[]): Promise<Set<SearchFile>> {
   const large: SearchFile[] = [];
-  await statListed(call, batch, (file, status) => {
-    if (status.size > LARGE_FILE_BYTES) large.push(file);
-  });
+  await statListed(
+    call,
+    batch.filter(({ name }) => !LIKELY_TEXT.test(name)),
+    (file, status) => {
+      if (status.size > LARGE_FILE_BYTES) large.push(file);
+    },
+  );
   const found = new Set<SearchFile>();
   const step = openAtOnce(call.engine.disk);
   for (let at = 0; at < large.length; at += step) {

@@ -1,15 +1,15 @@
 import type { CheckedPath } from '../../access/check.js';
 import { paths } from '../../access/paths.js';
 import { isSecret, Secrets } from '../../access/secrets.js';
-import type { Bytes } from '../../base/bytes.js';
+import { compareBytes } from '../../base/bytes.js';
 import { forEachEntry } from '../../base/entries.js';
 import { compileGlob } from '../../filters/glob.js';
 import type { Patterns } from '../../filters/patterns.js';
 import type { Call } from '../../walk/call.js';
 import { Walk, type WalkOptions } from '../../walk/walk.js';
 import { Content, requireRegular } from '../content.js';
-import type { Listed } from '../listed.js';
-import { placeOf, requireReadable, startsOf, statusOf } from '../starts.js';
+import { requireReadable, startsOf, statusOf } from '../starts.js';
+import { SearchFile, SearchFolder } from './folder.js';
 
 export interface FileOptions extends WalkOptions {
   /** A folder or one file. By default, every allowed directory. */
@@ -18,13 +18,11 @@ export interface FileOptions extends WalkOptions {
   glob?: string;
 }
 
-export interface SearchFile extends Listed {
-  shown: Bytes;
-}
-
 interface State {
   glob: Patterns | undefined;
   secrets: Secrets;
+  /** The folder's own once it has been visited, and until then its parent's. */
+  place: SearchFolder | undefined;
 }
 
 /**
@@ -40,28 +38,38 @@ export async function filesToSearch(call: Call, options: FileOptions): Promise<S
     {
       visit(directory) {
         const { entries, state } = directory;
+        const place = new SearchFolder(directory.real, directory.shownPrefix, state.place, directory.folder.name);
+        state.place = place;
+        if (glob || directory.hidesEntries) place.markPartial();
         if (state.glob && !state.glob.mayMatchAny(entries)) return;
-        const place = placeOf(directory);
-        const names: Bytes[] = [];
         forEachEntry(entries, (name, type) => {
           if (type !== 'f' || (state.glob && !state.glob.matches(name, false))) return;
-          if (state.secrets.has(name)) call.omissions.secret.add(place.shownPrefix + name);
-          else names.push(name);
+          if (!state.secrets.has(name)) place.names.push(name);
+          else {
+            call.omissions.secret.add(place.shownPrefix + name);
+            place.markPartial();
+          }
         });
-        for (const name of names.sort()) files.push({ place, name, type: 'f', shown: place.shownPrefix + name });
       },
       descend({ state }, name) {
-        const inside = { glob: state.glob?.descend(name), secrets: state.secrets.descend(name) };
+        const inside = { glob: state.glob?.descend(name), secrets: state.secrets.descend(name), place: state.place };
         return inside.glob?.isEmpty ? undefined : inside;
       },
+      unreadable: ({ state }) => state.place?.markPartial(),
     },
   );
-  for (const start of await startsOf(call, options.path, true)) {
-    if (statusOf(start).type !== 'd') files.push(...(await singleFile(call, start)));
-    else await walk.run(start, { glob, secrets: Secrets.inside(call.policy, [start.given, start.real]) });
+  const starts = await startsOf(call, options.path, true);
+  for (const start of starts.sort((a, b) => compareBytes(`${a.shown}/`, `${b.shown}/`))) {
+    if (statusOf(start).type !== 'd') {
+      files.push(...(await singleFile(call, start)));
+      continue;
+    }
+    const top: State = { glob, secrets: Secrets.inside(call.policy, [start.given, start.real]), place: undefined };
+    await walk.run(start, top);
     if (options.path !== undefined) requireReadable(call, start);
+    top.place?.listInto(files);
   }
-  return files.sort((a, b) => (a.shown < b.shown ? -1 : 1));
+  return files;
 }
 
 async function singleFile(call: Call, file: CheckedPath): Promise<SearchFile[]> {
@@ -72,6 +80,7 @@ async function singleFile(call: Call, file: CheckedPath): Promise<SearchFile[]> 
   }
   // Fails the call if the file cannot be read: an empty answer would mislead.
   await Content.open(call, file);
-  const place = { real: paths.parent(file.real), shownPrefix: '' };
-  return [{ place, name: paths.baseName(file.real), type: 'f', shown: file.shown }];
+  const place = new SearchFolder(paths.parent(file.real), '');
+  place.markPartial();
+  return [new SearchFile(place, paths.baseName(file.real), file.shown)];
 }

@@ -1,8 +1,8 @@
-import { type Disk, joinPath } from '../../disk/disk.js';
+import type { Disk } from '../../disk/disk.js';
 import type { Call } from '../../walk/call.js';
 import { isFailed } from '../../walk/jobs.js';
 import { noteFailure } from '../../walk/stat-queue.js';
-import type { SearchFile } from './files.js';
+import type { SearchFile } from './folder.js';
 
 const MOST_OPEN = 1000;
 /** All searches together take at most this share of the process's descriptors. */
@@ -21,10 +21,6 @@ export function openAtOnce(disk: Disk): number {
   return Math.min(MOST_OPEN, Math.floor(disk.descriptorLimit() / 8));
 }
 
-export function realPathOf({ place, name }: SearchFile): string {
-  return joinPath(place.real, name);
-}
-
 /** Runs `use` with the text files among `files` open. The others are counted or noted. */
 export async function withTextFiles(
   call: Call,
@@ -32,7 +28,10 @@ export async function withTextFiles(
   use: (opened: OpenFile[], binary: SearchFile[]) => Promise<void>,
 ): Promise<void> {
   const release = await reserve(call, files.length);
-  const opening = call.start('openTextFiles', files.map(realPathOf));
+  const opening = call.start(
+    'openTextFiles',
+    files.map(({ real }) => real),
+  );
   try {
     const opened: OpenFile[] = [];
     const binary: SearchFile[] = [];

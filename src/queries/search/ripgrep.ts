@@ -82,7 +82,7 @@ export class Ripgrep {
     this.running.delete(child);
     if (status === 'stopped' || status === 0 || status === 1) return new Map();
     if (status !== EXIT_ERROR) throw new TreelineError('ENGINE_FAILED', `ripgrep ended with ${status}. Try again.`);
-    return this.readComplaints(complaints, new Set(paths));
+    return this.readComplaints(complaints, paths);
   }
 
   /** Ends whatever is still running. */
@@ -91,9 +91,14 @@ export class Ripgrep {
     for (const child of this.running) child.kill('SIGKILL');
   }
 
-  private readComplaints(complaints: string, paths: Set<string>): Map<string, string> {
-    const lines = Array.from(complaints.matchAll(/^rg: ([^\n]*): ([^:\n]*)$/gm)).filter(([, path]) => paths.has(path));
-    if (lines.length > 0) return new Map(lines.map(([, path, reason]) => [path, reason]));
+  private readComplaints(complaints: string, paths: string[]): Map<string, string> {
+    if (paths.some((path) => complaints.startsWith(`rg: ${path}`))) {
+      const toEntry = (line: string): [string, string] => {
+        const [, path = line, reason = ''] = /^rg: (.*): ([^:]*)$/s.exec(line) ?? [];
+        return [path, reason];
+      };
+      return new Map(complaints.trimEnd().split('\n').map(toEntry));
+    }
     const cause = /^error: (.*)$/m.exec(complaints)?.[1] ?? complaints.replace(/^rg: /, '').split('\n')[0];
     const fix = this.options.literal ? '' : ' To search for this text as it is, pass literal: true.';
     throw invalid(`pattern is not a valid regular expression: ${printable(cause.trim())}.${fix}`);

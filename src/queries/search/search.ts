@@ -6,8 +6,9 @@ import { devNull } from 'node:os';
 import { type Bytes, toText } from '../../base/bytes.js';
 import type { Call } from '../../walk/call.js';
 import { candidatesAmong } from './candidates.js';
-import { type FileOptions, filesToSearch, type SearchFile } from './files.js';
-import { type OpenFile, openAtOnce, realPathOf, withTextFiles } from './opened.js';
+import { type FileOptions, filesToSearch } from './files.js';
+import type { SearchFile } from './folder.js';
+import { type OpenFile, openAtOnce, withTextFiles } from './opened.js';
 import { type FoundLine, parseLine, splitRecord } from './output.js';
 import { FIRST_INHERITED, type PatternOptions, Ripgrep } from './ripgrep.js';
 
@@ -46,7 +47,9 @@ export async function search(call: Call, options: SearchOptions): Promise<Search
     const files = await filesToSearch(call, options);
     collector.result.searchedCount = files.length;
     await call.untilDeadline(async () => {
-      for await (const group of files.length <= FEW_FILES ? [files] : candidatesAmong(call, ripgrep, files)) {
+      for await (const group of files.length <= FEW_FILES
+        ? [files]
+        : candidatesAmong(call, ripgrep, files, collector.left)) {
         await collector.searchAll(group);
         if (collector.result.hasMore) break;
       }
@@ -61,7 +64,7 @@ export async function search(call: Call, options: SearchOptions): Promise<Search
 
 class Collector {
   readonly result: SearchResult = { files: [], hasMore: false, searchedCount: 0, binaryCount: 0 };
-  private left: number;
+  left: number;
 
   constructor(
     private readonly call: Call,
@@ -87,10 +90,7 @@ class Collector {
     // Windows has no /dev/fd.
     const inherits = process.platform !== 'win32';
     const byPath = new Map(
-      opened.map(({ file }, index) => [
-        inherits ? `/dev/fd/${FIRST_INHERITED + index}` : toText(realPathOf(file)),
-        file,
-      ]),
+      opened.map(({ file }, index) => [inherits ? `/dev/fd/${FIRST_INHERITED + index}` : toText(file.real), file]),
     );
     const unreadable = await this.ripgrep.run({
       // Hits held in ripgrep's buffer would not count towards the limit, and would be lost at the deadline.
