@@ -32,16 +32,28 @@ import { fileURLToPath as __fileURLToPath } from 'node:url';
 const require = __createRequire(import.meta.url);
 const __dirname = __fileURLToPath(new URL('.', import.meta.url));`;
 
+const lazyChildProcess = {
+  name: 'lazy-child-process',
+  setup({ onResolve }) {
+    const path = join(root, 'scripts/lazy-child-process.cjs');
+    onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
+      /[\\/]commander[\\/]/.test(importer) ? { path } : null,
+    );
+  },
+};
+
+// The launcher compiles these itself, and such a script cannot use import().
+const launched = {
+  banner: { js: '(function (require, __dirname) {' },
+  footer: { js: '})' },
+  supported: { 'dynamic-import': false },
+  plugins: [lazyChildProcess],
+};
+
 const bundles = [
   { entryPoints: ['src/cli/launch.ts'], outfile: 'dist/treeline.cjs', banner: { js: '#!/usr/bin/env node' } },
-  {
-    entryPoints: ['src/cli/main.ts'],
-    outfile: 'dist/cli.cjs',
-    // The launcher compiles this one itself, and such a script cannot use import().
-    banner: { js: '(function (require, __dirname) {' },
-    footer: { js: '})' },
-    supported: { 'dynamic-import': false },
-  },
+  { entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.cjs', ...launched },
+  { entryPoints: ['src/cli/query.ts'], outfile: 'dist/query.cjs', ...launched },
   { entryPoints: ['src/server/engine/main.ts'], outfile: 'dist/engine.cjs' },
   { entryPoints: ['src/walk/worker.ts'], outfile: 'dist/worker.cjs' },
   { entryPoints: ['src/library/index.ts'], outfile: 'dist/index.js', format: 'esm', banner: { js: ESM_PRELUDE } },
@@ -54,6 +66,6 @@ function node(...args) {
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 await Promise.all([...bundles.map((bundle) => build({ ...shared, ...bundle })), buildTreemap(root, version)]);
 chmodSync(join(root, 'dist/treeline.cjs'), 0o755);
-node('scripts/code-cache.cjs');
+for (const name of ['cli', 'query']) node('scripts/code-cache.cjs', name);
 const tsc = join(dirname(require.resolve('typescript/package.json')), 'bin/tsc');
 node(tsc, '--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', 'dist/types');

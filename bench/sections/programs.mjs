@@ -1,8 +1,9 @@
+import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { TREELINE } from '../support/mcp.mjs';
 import { faster, heading, median, output, peer, RUNS, race, within } from '../support/measure.mjs';
 import { fdArgs, freshGlob } from '../support/queries.mjs';
-import { sourceTree } from '../support/trees.mjs';
+import { HOME, sourceTree } from '../support/trees.mjs';
 
 const LIBRARY_SEARCH = fileURLToPath(new URL('../support/library-search.mjs', import.meta.url));
 
@@ -10,8 +11,10 @@ export default async function programs() {
   heading('CLI and library');
   const [small, large] = [await sourceTree(100), await sourceTree(400_000)];
   const node = process.execPath;
+  const empty = `${HOME}/empty.cjs`;
+  writeFileSync(empty, '');
   const starts = await race(
-    { ours: peer(node, () => [TREELINE, 'find', small, '--name', '*.md']), empty: peer(node, () => ['-e', '']) },
+    { ours: peer(node, () => [TREELINE, 'find', small, '--name', '*.md']), empty: peer(node, () => [empty]) },
     21,
   );
   within('CLI, small query', starts.ours, 'empty Node script', starts.empty, 2);

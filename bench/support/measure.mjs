@@ -1,5 +1,6 @@
 import assert from 'node:assert';
 import { spawnSync } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 export const RUNS = Number(process.env.BENCH_RUNS ?? 7);
 
@@ -18,7 +19,12 @@ export async function race(contestants, rounds = RUNS) {
   const entries = Object.entries(contestants).filter(([, contestant]) => contestant);
   const times = entries.map(() => []);
   for (let round = 0; round < rounds; round++) {
-    for (const [index, [, contestant]] of entries.entries()) times[index].push(await contestant(round));
+    for (const [index, [, contestant]] of entries.entries()) {
+      const ms = await contestant(round);
+      times[index].push(ms);
+      // A server's garbage collection must not be charged to the next contestant.
+      await sleep(Math.min(ms * 4, 200));
+    }
   }
   return Object.fromEntries(entries.map(([name], index) => [name, median(times[index])]));
 }

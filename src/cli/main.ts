@@ -14,16 +14,12 @@
  *   disk      the only system calls on explored paths
  *   base      names as bytes, errors, limits
  */
-import { Command, CommanderError } from 'commander';
-import { toSentError } from '../base/errors.js';
 import { VERSION } from '../base/installation.js';
-import { TOOLS } from '../tools/registry.js';
 import { addAdminCommands } from './admin.js';
-import { ExitCode } from './exit.js';
-import { addUsageCommand } from './html.js';
-import { finishProgram } from './program.js';
+import { addConfigCommand } from './config.js';
+import { refuseMistypedCommand } from './mistyped.js';
 import { addServeCommand } from './serve.js';
-import { addToolCommand } from './tool-command.js';
+import { addToolCommands, start } from './start.js';
 
 const EXAMPLES = `
 Examples:
@@ -33,33 +29,21 @@ Examples:
   treeline config cursor ~/code   print the set-up for a host
   treeline help find              the options of one command`;
 
-function makeProgram(): Command {
-  const program = new Command('treeline')
+const args = process.argv.slice(2);
+const isByHand = args.length === 0 && process.stdin.isTTY;
+
+start(isByHand ? ['--help'] : args, (program) => {
+  program
     .description('Explore a filesystem, read-only: as an MCP server for AI agents, or from the terminal.')
     .usage('DIR... | COMMAND [options]')
     .version(VERSION)
-    .enablePositionalOptions()
-    .exitOverride()
-    .addHelpText('after', EXAMPLES);
+    .addHelpText('after', EXAMPLES)
+    .hook('preSubcommand', () => refuseMistypedCommand(program));
   addServeCommand(program);
-  for (const tool of TOOLS) (tool.command?.name === 'usage' ? addUsageCommand : addToolCommand)(program, tool);
+  addToolCommands(program);
   addAdminCommands(program);
-  finishProgram(program);
-  return program;
-}
-
-async function main(): Promise<void> {
-  const program = makeProgram();
-  const args = process.argv.slice(2);
-  const isByHand = args.length === 0 && process.stdin.isTTY;
-  await program.parseAsync(isByHand ? ['--help'] : args, { from: 'user' });
-}
-
-main().catch((error: unknown) => {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? ExitCode.ok : ExitCode.error;
-    return;
-  }
-  const { code, message } = toSentError(error);
-  process.stderr.write(`treeline: ${code}: ${message}\n`, () => process.exit(ExitCode.error));
+  addConfigCommand(program);
+  program.configureHelp({
+    subcommandTerm: (command) => `${command.name()} ${command.usage().replace('[options]', '').trim()}`,
+  });
 });

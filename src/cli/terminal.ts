@@ -1,6 +1,5 @@
-import { writeSync } from 'node:fs';
+import { fstatSync, writeSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isatty } from 'node:tty';
 import type { EntryType } from '../base/entries.js';
 import { errnoOf, TreelineError } from '../base/errors.js';
 import type { Terminal } from '../reply/context.js';
@@ -77,4 +76,11 @@ export class Console implements Terminal {
   private get encoding(): BufferEncoding {
     return this.rawPaths ? 'latin1' : 'utf8';
   }
+}
+
+/** node:tty loads Node's streams and sockets, which a command that writes to a pipe never needs. */
+function isatty(descriptor: number): boolean {
+  return (
+    fstatSync(descriptor).isCharacterDevice() && (require('node:tty') as typeof import('node:tty')).isatty(descriptor)
+  );
 }

@@ -8,7 +8,6 @@ import { errnoName } from './stats.js';
 
 const NUMBERS = {
   x64: {
-    close: 3,
     read: 0,
     openat: 257,
     getdents64: 217,
@@ -23,7 +22,6 @@ const NUMBERS = {
     openat2: 437,
   },
   arm64: {
-    close: 57,
     read: 63,
     openat: 56,
     getdents64: 61,
@@ -63,13 +61,15 @@ export class Libc {
   readonly numbers: (typeof NUMBERS)['x64'];
   private readonly koffi: typeof Koffi;
   private readonly syscall: Syscall;
+  private readonly closeDescriptor: (descriptor: number) => number;
 
   constructor() {
     const numbers = NUMBERS[process.arch as keyof typeof NUMBERS];
     if (!numbers) throw new Error(`no system call table for ${process.arch}`);
     this.numbers = numbers;
     this.koffi = require('koffi');
-    this.syscall = this.koffi.load(null).func('long syscall(long, long, long, long, long, long)') as Syscall;
+    this.syscall = this.koffi.load(null).func('int syscall(long, long, long, long, long, long)') as Syscall;
+    this.closeDescriptor = this.koffi.load(null).func('int close(int)') as (descriptor: number) => number;
   }
 
   allocate(size: number): Block {
@@ -90,7 +90,7 @@ export class Libc {
 
   close(descriptor: number): void {
     // Linux frees the descriptor even when close reports an error, so it must not be tried twice.
-    this.syscall(this.numbers.close, descriptor, 0, 0, 0, 0);
+    this.closeDescriptor(descriptor);
   }
 }
 

@@ -2,27 +2,14 @@ import { existsSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import type { Command } from 'commander';
 import { FuzzyQuery } from '../filters/fuzzy.js';
-import { addConfigCommand } from './config.js';
 
 const STDIN = 0;
-
-/** Adds `config`, and the manners that all the commands share. Call it once the others have been added. */
-export function finishProgram(program: Command): void {
-  addConfigCommand(program);
-  program.configureHelp({
-    subcommandTerm: (command) => `${command.name()} ${command.usage().replace('[options]', '').trim()}`,
-  });
-  // Unlike the bare stream, the console takes a closed pipe quietly.
-  const writeOut = (text: string): void => console.log('%s', text.replace(/\n$/, ''));
-  for (const command of [program, ...program.commands]) command.configureOutput({ writeOut });
-  program.hook('preSubcommand', () => refuseMistypedCommand(program));
-}
 
 /**
  * Any first word that is not a command is a folder to serve, and a missing folder is only a warning.
  * So without this check `treeline fnid` would wait for an MCP client.
  */
-function refuseMistypedCommand(program: Command): void {
+export function refuseMistypedCommand(program: Command): void {
   const [word = ''] = program.args;
   const names = [...program.commands.map((command) => command.name()), 'help'];
   if (!/^[a-z][a-z-]*$/i.test(word) || names.includes(word) || existsSync(word)) return;
