@@ -11,11 +11,11 @@ function search(server, path) {
   return checkedFind(server, { path, name }, ['-name', name]);
 }
 
-async function growth(entries) {
+async function growth(entries, flags = []) {
   const path = await sourceTree(entries);
   const runs = [];
   for (let run = 0; run < 3; run++) {
-    await withServer([path], async (server) => {
+    await withServer([path, ...flags], async (server) => {
       const idle = memoryOf(server.pid);
       const first = await search(server, path);
       await learn(server);
@@ -42,6 +42,11 @@ export default async function memory() {
   under('Heap for each cached entry', cached / 400_000, 'bytes', 100);
   within('First search of 2,000,000 entries', large.first, '200,000:', small.first, 12);
   within('Later search of 2,000,000 entries', large.later, '200,000:', small.later, 12);
+  const stamps = ['--max-watches', '0'];
+  const [fewStamps, manyStamps] = [await growth(200_000, stamps), await growth(2_000_000, stamps)];
+  within('The same, stamps alone', manyStamps.later, '200,000:', fewStamps.later, 12);
+  const watched = await growth(2_000_000, ['--max-watches', '1000000']);
+  within('The same, with a watch for every folder', watched.later, '200,000:', small.later, 12);
   within('Peak memory for 2,000,000 entries', large.peak, '200,000:', small.peak, 12, 'MB');
   const top = { sort: 'size', limit: 10 };
   const [few, many] = [await peakOf(await sourceTree(200_000), top), await peakOf(await sourceTree(2_000_000), top)];
