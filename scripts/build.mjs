@@ -23,6 +23,8 @@ const shared = {
   define: { BUILT_VERSION: JSON.stringify(version), BUILT_DIRECTORY: '__dirname' },
   minifyWhitespace: true,
   minifySyntax: true,
+  // Node prints the source line of an uncaught error.
+  lineLimit: 200,
   legalComments: 'external',
   logLevel: 'warning',
 };
