@@ -13,6 +13,7 @@ const AT_NO_AUTOMOUNT = 0x800;
 const AT_EMPTY_PATH = 0x1000;
 const STATX_BASIC_STATS = 0x7ff;
 const STATX_BTIME = 0x800;
+const STATX_ATTR_ENCRYPTED = 0x800;
 const RLIMIT_NOFILE = 7;
 const EXT4_MAGIC = 0xef53;
 const READ_FOLDER = constants.O_RDONLY | constants.O_DIRECTORY;
@@ -21,6 +22,7 @@ const PASS_THROUGH = O_PATH | constants.O_DIRECTORY;
 /** Offsets in struct statx, in 32-bit words. The layout is the same on every architecture. */
 const X = {
   mask: 0,
+  attributes: 2,
   links: 4,
   uid: 5,
   gid: 6,
@@ -73,7 +75,8 @@ export class LinuxDisk implements Disk {
     const folder = checked(this.opener.open(path, READ_FOLDER), 'open');
     try {
       checked(this.statx(folder, this.emptyPath.address, AT_EMPTY_PATH), 'statx');
-      const stamp = this.lastStamp();
+      // Locking or unlocking an encrypted folder changes its names, with no event and no new times.
+      const stamp = this.status.words[X.attributes] & STATX_ATTR_ENCRYPTED ? '' : this.lastStamp();
       const changedAt = Math.max(this.time(X.changed), this.time(X.modified));
       const magic = this.fileSystemOf(folder);
       const typeAt = (nameOffset: number): EntryType | undefined => this.typeAt(folder, records.address + nameOffset);

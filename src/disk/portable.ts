@@ -23,11 +23,9 @@ export class PortableDisk implements Disk {
   private kind = { device: -1n, keepsStamps: false, askedAt: 0 };
 
   readFolder(path: Bytes): FolderRead {
-    const [found, before] = this.links.within(path, () =>
-      fs.readdirSync(native(path), { withFileTypes: true, encoding: 'latin1' }),
-    );
+    const [entries, before] = this.links.within(path, () => entriesOf(path));
     return {
-      entries: found.map((entry) => packEntry(typeOf(entry), entry.name)).join(''),
+      entries,
       stamp: this.keepsStamps(path, before.dev) ? stampFrom(before) : '',
       changedAt: Math.max(Number(before.mtimeMs), Number(before.ctimeMs)),
     };
@@ -89,6 +87,21 @@ export class PortableDisk implements Disk {
   }
 }
 
+function entriesOf(folder: Bytes): Entries {
+  try {
+    const found = fs.readdirSync(native(folder), { withFileTypes: true, encoding: 'latin1' });
+    return found.map((entry) => packEntry(typeOf(entry), entry.name)).join('');
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).syscall === 'scandir') throw error;
+    // Where a listing gives no types, Node looks each up, and fails on a name that has gone or is not ASCII.
+    const lookUp = (name: Bytes): Entries => {
+      const stats = fs.lstatSync(native(joinPath(folder, name)), { throwIfNoEntry: false });
+      return stats ? packEntry(typeOf(stats), name) : '';
+    };
+    return fs.readdirSync(native(folder), 'latin1').map(lookUp).join('');
+  }
+}
+
 function isStampedKind(path: Bytes): boolean {
   if (process.platform === 'linux') return STAMPED_LINUX_FILE_SYSTEMS.has(fs.statfsSync(native(path)).type);
   // macOS numbers its file systems at boot, so APFS is recognised as the kind that the system runs from.
@@ -108,7 +121,7 @@ function lstatOrErrno(path: Bytes): fs.Stats | string {
   }
 }
 
-function typeOf(entry: Dirent): EntryType {
+function typeOf(entry: Dirent | fs.Stats): EntryType {
   if (entry.isFile()) return 'f';
   if (entry.isDirectory()) return 'd';
   if (entry.isSymbolicLink()) return 'l';
