@@ -18,6 +18,7 @@ export type ThreadMessage = { isReady: true } | { output: unknown } | { error: S
 
 interface Job {
   message: JobMessage;
+  mayHang?: boolean;
   resolve(output: unknown): void;
   reject(error: Error): void;
 }
@@ -65,7 +66,7 @@ export class Pool {
   /** Runs a job that may hang on a thread that is doing nothing else. */
   runAlone<Name extends JobName>(name: Name, input: JobInput<Name>): Promise<JobOutput<Name>> {
     return new Promise((resolve, reject) => {
-      this.waiting.push({ message: { name, input }, resolve: resolve as Job['resolve'], reject });
+      this.waiting.push({ message: { name, input }, mayHang: true, resolve: resolve as Job['resolve'], reject });
       this.dispatch();
     });
   }
@@ -76,7 +77,7 @@ export class Pool {
     let best: Thread | undefined;
     for (const thread of this.threads.slice(0, this.size - 1)) {
       const hasRoom = thread.isReady && thread.jobs.length < (best?.jobs.length ?? PIPELINE_DEPTH);
-      if (hasRoom && !this.hasRunFor(thread, SLOW_JOB_MS)) best = thread;
+      if (hasRoom && !thread.jobs[0]?.mayHang && !this.hasRunFor(thread, SLOW_JOB_MS)) best = thread;
     }
     return best;
   }
