@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { statSync, utimesSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { makeTree } from '../support/files.js';
@@ -44,12 +44,32 @@ function grep({ pattern, literal = false, ignore_case = false, context = 0, outp
   return output === 'count' ? rows.filter((row) => !row.endsWith(':0')) : rows;
 }
 
+/** Past the first pass's batch edges at 1,000 and 7,000 files, with folders that may not be given to it whole. */
+function largeTree() {
+  const level = fc.constantFrom('a', 'a.b', '-c', 'é d');
+  const file = fc.tuple(fc.array(level, { minLength: 2, maxLength: 4 }), fc.nat(40));
+  const sample = fc.sample(file, { seed: 7, numRuns: 7300 });
+  const searched = numbered(sample.length, (i) => [`${sample[i][0].join('/')}/f${i}`, `w${sample[i][1]}\n`]);
+  const unread = ['a/a/a/a/.env', 'a.b/-c/a/x.denied', '-c/a/in.denied/f', 'é d/a/x.log', 'é d/-c/a/out/f'];
+  const root = makeTree({
+    ...searched,
+    ...Object.fromEntries(unread.map((name) => [name, 'w7\n'])),
+    '.gitignore': '*.log\nout/\n',
+    'a/-c/a/binary': 'w7\n\0',
+    'a/-c/-c/link': { link: `../../../${unread[0]}` },
+  });
+  const inRoot = (names) => names.map((name) => `${root}/${name}`);
+  for (const path of inRoot(unread)) utimesSync(path, 0, 0);
+  return { root, paths: inRoot(Object.keys(searched).sort()), unread: inRoot(unread) };
+}
+
 const few = randomTree(30);
 const many = randomTree(620);
+const large = HAS_GNU ? largeTree() : undefined;
 const padding = numbered(210, (i) => [`padding/${i}`, 'nothing\n']);
 
 describe.each(SIDES)('search_text on the %s side', (side) => {
-  const server = sharedServer(side);
+  const server = sharedServer(side, ['--deny', '*.denied']);
   const search = (path, pattern, more = {}) => server.call('search_text', { path, pattern, ...more });
 
   describe.skipIf(!HAS_GNU).each([
@@ -83,6 +103,15 @@ describe.each(SIDES)('search_text on the %s side', (side) => {
       expect(pages.flatMap(({ text }) => flatten(text))).toEqual(grep(args, paths));
       expect(Math.max(...pages.map(sentBytes))).toBeLessThanOrEqual(max_bytes);
     });
+  });
+
+  test.skipIf(!HAS_GNU)('thousands of files equal grep, and those left out are never read', async () => {
+    const { root, paths, unread } = large;
+    for (const args of [{ pattern: 'w', output: 'files' }, { pattern: '^w7$' }]) {
+      const pages = await server.pages('search_text', { ...args, path: root, limit: 100_000, max_bytes: 1_000_000 });
+      expect(pages.flatMap(({ text }) => (args.output ? linesOf(text) : flatten(text)))).toEqual(grep(args, paths));
+    }
+    expect(unread.filter((path) => statSync(path).atimeMs !== 0)).toEqual([]);
   });
 
   test('the last match within the limit keeps its context, and gaps are marked', async () => {
