@@ -4,6 +4,7 @@ import type { Bytes } from '../base/bytes.js';
 import type { Stamp } from './disk.js';
 import { type Block, checked, O_CLOEXEC } from './libc.js';
 import type { LinuxDisk } from './linux.js';
+import { READ_FOLDER } from './linux-open.js';
 
 const IN_ATTRIB = 0x4;
 const IN_MOVED_FROM_TO = 0xc0;
@@ -38,7 +39,7 @@ export class Inotify {
   /** Watches the folder, and stamps that same folder and its parent once the watch is in place. */
   add(path: Bytes): { watch: number; stamp: Stamp; parentStamp: Stamp } {
     const { libc, opener } = this.disk;
-    const folder = checked(opener.open(path, constants.O_RDONLY | constants.O_DIRECTORY), 'open');
+    const folder = checked(opener.open(path, READ_FOLDER), 'open');
     try {
       const opened = opener.cString(`/proc/self/fd/${folder}`);
       const watch = checked(libc.call(libc.numbers.inotifyAddWatch, this.descriptor, opened, WATCHED), 'inotify');

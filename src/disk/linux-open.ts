@@ -6,7 +6,8 @@ import { AT_FDCWD, type Block, type Libc, O_CLOEXEC, O_PATH } from './libc.js';
 const PATH_MAX = 4096;
 const OPEN_HOW_SIZE = 24;
 const RESOLVE_NO_SYMLINKS = 0x04;
-const PASS_THROUGH = O_PATH | constants.O_DIRECTORY;
+export const PASS_THROUGH = O_PATH | constants.O_DIRECTORY;
+export const READ_FOLDER = constants.O_RDONLY | constants.O_DIRECTORY;
 
 /**
  * Opens absolute paths of any length without ever following a symlink, so a folder swapped for a link

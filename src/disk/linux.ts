@@ -4,8 +4,8 @@ import type { Bytes } from '../base/bytes.js';
 import { type Entries, type EntryType, forEachEntry } from '../base/entries.js';
 import { DirentParser } from './dirents.js';
 import { type Disk, type FolderRead, KIND_MEMORY_MS, STAMPED_LINUX_FILE_SYSTEMS, type Stamp } from './disk.js';
-import { AT_FDCWD, type Block, checked, type Libc, O_PATH } from './libc.js';
-import { Opener } from './linux-open.js';
+import { AT_FDCWD, type Block, checked, type Libc } from './libc.js';
+import { Opener, PASS_THROUGH, READ_FOLDER } from './linux-open.js';
 import { errnoName, Field, type StatTable, typeOfFormat } from './stats.js';
 
 const AT_SYMLINK_NOFOLLOW = 0x100;
@@ -16,8 +16,6 @@ const STATX_BTIME = 0x800;
 const STATX_ATTR_ENCRYPTED = 0x800;
 const RLIMIT_NOFILE = 7;
 const EXT4_MAGIC = 0xef53;
-const READ_FOLDER = constants.O_RDONLY | constants.O_DIRECTORY;
-const PASS_THROUGH = O_PATH | constants.O_DIRECTORY;
 
 /** Offsets in struct statx, in 32-bit words. The layout is the same on every architecture. */
 const X = {
