@@ -22,9 +22,9 @@ const ARGUMENT_BYTES = process.platform === 'linux' ? 900_000 : process.platform
 const BYTES_PER_ARGUMENT = 9;
 /** With --text, ripgrep reads a binary file to its end. For a file this large, it pays to look first. */
 const LARGE_FILE_BYTES = 128 * 1024;
-/** Not worth that look. If one is binary after all, the second pass finds out. */
+/** Not worth that look; `.ts` is missing because it is also video. If one is binary after all, the second pass finds out. */
 const LIKELY_TEXT =
-  /\.([cm]?[jt]sx?|json|map|md|txt|rst|html|s?css|xml|svg|ya?ml|toml|py|rb|go|rs|java|kt|cs|php|sh|sql|[ch](pp)?|cc)$/;
+  /\.([cm]?js|[jt]sx|json|md|txt|rst|html|s?css|xml|svg|ya?ml|toml|py|rb|go|rs|java|kt|cs|php|sh|sql|[ch](pp)?|cc)$/;
 const FLAGS = ['--files-with-matches', '--no-ignore', '--hidden'];
 
 /** Yields, in order, groups of files that may match: as soon as they may hold `enough` matches. */

@@ -9,6 +9,7 @@ import type { Tool } from '../../tools/tool.js';
 import { usageTool } from '../../tools/usage.js';
 import { Call } from '../../walk/call.js';
 import { DEFAULT_CACHE_BYTES, Engine } from '../../walk/engine.js';
+import { Outcome } from '../../walk/jobs.js';
 
 const ROUNDS = 400;
 const CALLS: [Tool, AnyArgs][] = [
@@ -21,7 +22,7 @@ const CALLS: [Tool, AnyArgs][] = [
 
 /**
  * Searches this package's own files until V8 has compiled the walk, or until `isNeeded`.
- * An agent's first call comes well after the handshake, and is then about a fifth faster.
+ * An agent's first call comes well after the handshake, and then runs compiled code.
  */
 export async function warmUp(engine: Engine, isNeeded: () => boolean): Promise<void> {
   const path = builtFile('types');
@@ -34,11 +35,11 @@ export async function warmUp(engine: Engine, isNeeded: () => boolean): Promise<v
     const scratch = new Engine({ ...options, disk: engine.disk, warn: (message) => engine.warn(message) });
     const [tool, given] = CALLS[round % CALLS.length];
     const args = { ...given, path };
-    const onThread = warmThread(engine, folder);
-    await Call.run(scratch, { policy }, async (call) => {
+    const walk = Call.run(scratch, { policy }, async (call) => {
       await tool.run(args, contextFor(call, tool, args, { ceiling: 1_000_000 }));
-      await Promise.all([onThread, call.giveWay()]);
-    }).finally(() => scratch.close());
+      await call.giveWay();
+    });
+    await Promise.all([walk.finally(() => scratch.close()), warmThread(engine, folder)]);
   }
 }
 
@@ -46,6 +47,7 @@ async function warmThread({ pool }: Engine, folder: Bytes): Promise<void> {
   const thread = pool.spareThread();
   if (!thread) return;
   const paths = Array.from({ length: 16 }, () => folder);
-  const { texts } = await pool.runOn(thread, 'readFolders', { paths, known: paths.map(() => '') });
+  const { outcomes, texts } = await pool.runOn(thread, 'readFolders', { paths, known: paths.map(() => '') });
+  if (outcomes[0] === Outcome.failed) return;
   await pool.runOn(thread, 'statEntries', { folders: paths.slice(12), entries: paths.slice(12).map(() => texts[0]) });
 }
