@@ -25,7 +25,7 @@ export function checkPath(disk: Disk, policy: Policy, path: string, followLast: 
   const readings = readingsFor(policy, path);
   let firstFailure: string | undefined;
   for (const loose of [false, true]) {
-    for (const { shown, absolute } of readings) {
+    for (const { shown, absolute, isLongShot } of readings) {
       const trail = new Trail(disk, policy);
       const asksForFolder = /\/\.?$/.test(shown);
       try {
@@ -35,6 +35,7 @@ export function checkPath(disk: Disk, policy: Policy, path: string, followLast: 
         return { shown, given: trail.given, real: trail.real, status: status.copy() };
       } catch (error) {
         if (!(error instanceof DeadEnd)) throw error;
+        if (isLongShot && error.reason === 'ENOENT') continue;
         // A relative path that one root lacks may still be worth a better reason from the next.
         if (firstFailure === undefined || (firstFailure === 'ENOENT' && !loose && isInside(policy, absolute))) {
           firstFailure = isInside(policy, absolute) ? error.reason : undefined;

@@ -9,6 +9,8 @@ export interface Spelling {
   /** How results name it. */
   shown: Bytes;
   absolute: Bytes;
+  /** Unlikely to be what was meant, so its absence explains nothing. */
+  isLongShot?: true;
 }
 
 /** Every reading of `path`, in the order to try them. Relative paths start at each of `bases`. */
@@ -25,7 +27,10 @@ export function readingsOf(path: string, bases: readonly Bytes[], home: Bytes): 
     const readings = starts.map((base) => ({ shown, absolute: paths.resolve(base, expanded) }));
     // A folder can really be called `~`.
     const literal = text.startsWith('~') && expanded !== text ? bases : [];
-    return [...readings, ...literal.map((base) => ({ shown, absolute: paths.resolve(base, text) }))];
+    return [
+      ...readings,
+      ...literal.map((base): Spelling => ({ shown, absolute: paths.resolve(base, text), isLongShot: true })),
+    ];
   });
 }
 
