@@ -25,7 +25,7 @@ export async function printData(
   args: AnyArgs,
   { engine, policy, terminal, timeoutMs }: Surroundings,
 ): Promise<number> {
-  const treeline = new Treeline(new Session(engine, policy, terminal.progress));
+  const treeline = new Treeline(new Session(engine, policy, { onProgress: terminal.progress }));
   const name = tool.command?.name as keyof Treeline;
   const deadline = new AbortController();
   if (timeoutMs > 0) setTimeout(() => deadline.abort(timeoutError(timeoutMs)), timeoutMs).unref();

@@ -4,6 +4,7 @@ import { DEFAULT_CACHE_BYTES, Engine } from '../walk/engine.js';
 import { Session } from './session.js';
 import { Treeline } from './treeline.js';
 import type { TreelineOptions } from './types.js';
+import { inLibraryWords } from './wording.js';
 
 export type { EntryType } from '../base/entries.js';
 export { type ErrorCode, TreelineError } from '../base/errors.js';
@@ -32,7 +33,9 @@ export function createTreeline(options: TreelineOptions): Treeline {
   if (!(cacheBytes >= 0)) throw invalid('cacheBytes must be a number, 0 or more.');
   const policy = makePolicy({ allow, deny, allowSecrets: allowSecrets === true });
   const warn = (message: string): void => process.emitWarning(message, 'TreelineWarning');
-  return new Treeline(new Session(new Engine({ cacheBytes, survivesHangs: true, warn }), policy));
+  return new Treeline(
+    new Session(new Engine({ cacheBytes, survivesHangs: true, warn }), policy, { reword: inLibraryWords }),
+  );
 }
 
 function isTextList(value: unknown): boolean {

@@ -13,6 +13,12 @@ export type Step = <T>(work: (call: Call) => Promise<T>) => Promise<T>;
 /** Arguments that shape a tool's text, or that have a method of their own here. */
 const NOT_OPTIONS = ['human_readable', 'max_bytes', 'group_by', 'paths'];
 
+interface Hooks {
+  onProgress?: CallOptions['onProgress'];
+  /** Puts an error's advice in the caller's terms. */
+  reword?(error: unknown): unknown;
+}
+
 /** Runs the library's calls on an engine in this process. */
 export class Session {
   private isClosed = false;
@@ -21,7 +27,7 @@ export class Session {
   constructor(
     private readonly engine: Engine,
     private readonly policy: Policy,
-    private readonly onProgress?: CallOptions['onProgress'],
+    private readonly hooks: Hooks,
   ) {}
 
   /** Checks `options` as the tool would its arguments. */
@@ -36,7 +42,8 @@ export class Session {
 
   async run<T extends object>(options: Abortable | undefined, work: (call: Call) => Promise<T>): Promise<T & Reported> {
     this.checkWanted(options);
-    const { engine, policy, onProgress } = this;
+    const { engine, policy } = this;
+    const { onProgress, reword } = this.hooks;
     const controller = new AbortController();
     const abort = (): void => controller.abort();
     options?.signal?.addEventListener('abort', abort);
@@ -49,7 +56,7 @@ export class Session {
       }));
     } catch (error) {
       this.checkWanted(options);
-      throw error;
+      throw reword?.(error) ?? error;
     } finally {
       options?.signal?.removeEventListener('abort', abort);
       this.running.delete(controller);

@@ -123,8 +123,10 @@ export class Treeline {
   read(options: LineRange & { path: string } & Abortable): Stream<Data.Line> {
     return this.session.stream(readTool, options, async function* (checked, step) {
       if (checked.path === undefined) throw invalid('path is required: the file to read.');
-      checkRange(checked);
-      const content = await step(async (call) => Content.open(call, await call.checkPath(checked.path, true)));
+      const content = await step(async (call) => {
+        checkRange(checked);
+        return Content.open(call, await call.checkPath(checked.path, true));
+      });
       if (content.isBinary)
         throw new TreelineError('NOT_A_FILE', `${forLine(content.path.shown)} is binary, and has no lines.`);
       let text = '';
