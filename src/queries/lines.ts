@@ -25,6 +25,8 @@ export interface Piece {
 export class Lines {
   /** How many lines the file has, once a read has found that it starts past the end. */
   lineCount: number | undefined;
+  /** Whether anything read so far was not valid in the file's encoding, and so became U+FFFD. */
+  hasStrayBytes = false;
   private readonly encoding: keyof typeof LAYOUTS | null;
   private readonly layout: (typeof LAYOUTS)['none'];
 
@@ -37,12 +39,14 @@ export class Lines {
   async *from(first: number, pieceLength: number): AsyncGenerator<Piece[]> {
     let { position, line } = first < 0 ? await this.seekBack(-first) : await this.seek(first);
     const decoder = new TextDecoder(this.encoding ?? 'utf-8', { ignoreBOM: true });
+    const strict = new TextDecoder(decoder.encoding, { fatal: true });
     let column = 0;
     let carried = '';
     for (let isLast = false; !isLast && line !== 0; position += FIRST_CHUNK) {
       const bytes = await this.content.read(position, FIRST_CHUNK);
       isLast = bytes.length < FIRST_CHUNK;
       const text = carried + decoder.decode(bytes, { stream: !isLast });
+      this.hasStrayBytes ||= !accepts(strict, bytes, isLast);
       const pieces: Piece[] = [];
       let at = 0;
       for (let feed = text.indexOf('\n'); at < text.length && line !== 0; ) {
@@ -108,6 +112,16 @@ export class Lines {
   private isLineFeed(bytes: Buffer, at: number): boolean {
     const { width, feedAt } = this.layout;
     return width === 1 || (at % 2 === feedAt && bytes[at ^ 1] === 0);
+  }
+}
+
+function accepts(strict: InstanceType<typeof TextDecoder>, bytes: Buffer, isLast: boolean): boolean {
+  try {
+    strict.decode(bytes, { stream: !isLast });
+    return true;
+  } catch (error) {
+    if (error instanceof TypeError) return false;
+    throw error;
   }
 }
 

@@ -22,6 +22,7 @@ export interface Reading {
   pieces: AsyncGenerator<Piece[]>;
   /** Known once `pieces` has ended, if the range starts past the last line. */
   lineCount(): number | undefined;
+  hasStrayBytes(): boolean;
 }
 
 /** The pieces of a range of lines, from `resume` if that is given. */
@@ -48,5 +49,5 @@ export function readRange(
       if (wanted.length < group.length) return;
     }
   }
-  return { pieces: pieces(), lineCount: () => lines.lineCount };
+  return { pieces: pieces(), lineCount: () => lines.lineCount, hasStrayBytes: () => lines.hasStrayBytes };
 }

@@ -1,6 +1,9 @@
+import { paths } from '../access/paths.js';
+import { realOf } from '../access/policy.js';
 import type { EntryType } from '../base/entries.js';
 import type { Call } from '../walk/call.js';
 import type { Bookmark, Cursors } from './cursor.js';
+import { counted } from './format.js';
 import { omissionNotes } from './notes.js';
 import { ENVELOPE_BYTES, wireSize } from './size.js';
 
@@ -43,6 +46,15 @@ export const PARTIAL_ANSWER_FOLLOWS = ' The next block holds what was found so f
 
 export function notesFor({ call, budget }: Context, isEmptyAnswer = false): string[] {
   return omissionNotes(call.omissions, budget, isEmptyAnswer);
+}
+
+/** For a tool on one folder: given no path, it takes the first allowed directory and leaves out the others. */
+export function otherRootsNotes({ call }: Context, path: string | undefined): string[] {
+  const [first, ...rest] = call.policy.roots;
+  const others = path === undefined ? rest.filter((root) => !paths.holds(realOf(first), realOf(root))) : [];
+  if (others.length === 0) return [];
+  const count = counted(others.length, 'other allowed directory', 'other allowed directories');
+  return [`Left out ${count}. Give one from list_allowed_directories as path.`];
 }
 
 /** The bytes left for the first block. */

@@ -39,7 +39,8 @@ export function parseArguments(specs: Specs, given: Record<string, unknown>): An
   }
   const args: AnyArgs = {};
   for (const [name, spec] of Object.entries(specs)) {
-    const value = given[name];
+    const sent = given[name];
+    const value = spec.type === 'string' && Array.isArray(sent) && sent.length === 1 ? sent[0] : sent;
     if (value !== undefined && value !== null && value !== '') args[name] = READERS[spec.type](name, value, spec);
     else if (spec.required) throw invalid(`${name} is required. ${spec.description}`);
   }

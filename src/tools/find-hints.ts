@@ -19,13 +19,21 @@ function quoted(text: string): string {
   return `"${printable(shortened(text, 80))}"`;
 }
 
+/** Likely causes of a glob that matches nothing. */
+export function globHints(glob: string): string[] {
+  if (/^(\/|~\/|\.\.\/)/.test(glob)) return ['glob is tested on the path below the start. Put the folder in path.'];
+  const items = glob.split(/\s*[,|]\s*/);
+  if (items.length === 1 || glob.includes('{')) return [];
+  return [`Several patterns go in braces. Use glob: ${quoted(`{${items.join(',')}}`)}.`];
+}
+
 function hintsFromArguments({ name = '', glob = '', size = '', mtime = '' }: FindOptions): string[] {
   const hints: string[] = [];
   if (name.includes('/')) hints.push(`name is tested on the base name only. For a path, use glob: ${quoted(name)}.`);
   else if (/\{.*,.*\}/.test(name)) hints.push(`Braces are plain characters in name. Use glob: ${quoted(name)}.`);
   else if (/^\^|\$$|\||\\\./.test(name))
     hints.push('name is a glob, not a regular expression: write "*.ts", or use glob with braces.');
-  if (/^(\/|~\/|\.\.\/)/.test(glob)) hints.push('glob is tested on the path below the start. Put the folder in path.');
+  hints.push(...globHints(glob));
   const [, sign, count, unit] = /^([+-]?)(\d+) ?([kmgt]?)(?:i?b)?$/i.exec(size) ?? [];
   if (sign === '-' && count === '1' && unit) {
     const bytes = 1024 ** ('kmgt'.indexOf(unit.toLowerCase()) + 1);

@@ -2,7 +2,7 @@ import { forJson, forLine, printable } from '../base/escapes.js';
 import { type Details, modeString } from '../queries/details.js';
 import { longList } from '../queries/long-list.js';
 import type { Position } from '../queries/window.js';
-import { notesFor, painter } from '../reply/context.js';
+import { notesFor, otherRootsNotes, painter } from '../reply/context.js';
 import { counted, isoTime, sizeText } from '../reply/format.js';
 import { jsonArray, type Layout, pageOfAll } from '../reply/page.js';
 import { toOptions } from './arguments.js';
@@ -29,7 +29,7 @@ export const longListTool = defineTool({
   async run(args, context) {
     const { entries, hiddenCount } = await longList(context.call, toOptions(args));
     const rows = entries.map((entry): Row => Object.assign(entry, { rank: 0, key: entry.name }));
-    const notes = notesFor(context);
+    const notes = [...notesFor(context), ...otherRootsNotes(context, args.path)];
     if (hiddenCount > 0) notes.push(`Left out ${counted(hiddenCount, 'dot file')}. Pass all: true to include them.`);
     const paint = painter(context);
     const columns = (row: Row): string[] => [

@@ -1,7 +1,7 @@
 import { forLine } from '../base/escapes.js';
 import { type FolderSpan, type OutlineFolder, Outliner } from '../queries/overview/outline.js';
 import { survey } from '../queries/overview/survey.js';
-import { type Answer, notesFor, painter, roomBeside } from '../reply/context.js';
+import { type Answer, notesFor, otherRootsNotes, painter, roomBeside } from '../reply/context.js';
 import { shortened } from '../reply/format.js';
 import { outlineText } from '../reply/outline-text.js';
 import { wireSize } from '../reply/size.js';
@@ -32,7 +32,7 @@ export const overviewTool = defineTool({
   async run(args, context) {
     const root = await survey(context.call, args);
     const budget = context.terminal ? args.max_bytes || DEFAULT_BYTES : context.budget;
-    const omissions = notesFor(context, root.files === 0);
+    const omissions = [...notesFor(context, root.files === 0), ...otherRootsNotes(context, args.path)];
     const outliner = new Outliner(root, MOST_FILE_NAMES);
     const topName = shortened(forLine(root.name), Math.floor(budget / BUDGET_PER_TOP_CHARACTER));
     const answerAt = (detail: number, paint = (text: string): string => text): Answer => {

@@ -21,6 +21,8 @@ const BUDGET_PER_CHARACTER = MOST_BYTES_PER_CHARACTER * 3;
 const LEAST_ROW_BYTES = 3;
 const IMAGE_BLOCK_BYTES = 100;
 const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
+const REPLACEMENT = '\ufffd';
+const STRAY_BYTES = `${REPLACEMENT} stands for bytes that are not valid Unicode. The file may be in an older encoding, such as Latin-1.`;
 
 /** A piece of a text file, or one line about another kind. `file` is its index in `paths`. */
 interface Row extends Position {
@@ -112,7 +114,9 @@ class Reader {
         lead: (row) => this.howToGoOn(row),
       },
     );
-    return { ...answer, images: rows.slice(0, last + 1).flatMap(({ image }) => image ?? []) };
+    // Reading runs ahead of the page, so the stray bytes may belong to the next one.
+    const shownNotes = answer.notes.filter((note) => note !== STRAY_BYTES || answer.text.includes(REPLACEMENT));
+    return { ...answer, notes: shownNotes, images: rows.slice(0, last + 1).flatMap(({ image }) => image ?? []) };
   }
 
   async printAll(write: (text: string) => Promise<void>): Promise<Answer> {
@@ -177,6 +181,8 @@ class Reader {
     let isEmpty = true;
     for await (const pieces of reading.pieces) {
       isEmpty &&= pieces.length === 0;
+      const isSpoilt = reading.hasStrayBytes() && pieces.some(({ text }) => text.includes(REPLACEMENT));
+      if (isSpoilt && !this.notes.includes(STRAY_BYTES)) this.notes.push(STRAY_BYTES);
       yield pieces.map((piece) => ({ rank: 0, key: '', file, piece }));
     }
     if (!isEmpty || from) return;

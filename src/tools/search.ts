@@ -2,15 +2,21 @@ import { forLine, printable } from '../base/escapes.js';
 import type { FoundLine } from '../queries/search/output.js';
 import { DEFAULT_SEARCH_LIMIT, type SearchOptions, type SearchResult, search } from '../queries/search/search.js';
 import type { Position } from '../queries/window.js';
-import { type Context, notesFor, painter } from '../reply/context.js';
+import { type Context, notesFor, painter, roomBeside } from '../reply/context.js';
 import { counted } from '../reply/format.js';
 import { type Layout, pageOfAll, RAW_PATHS } from '../reply/page.js';
+import { wireSize } from '../reply/size.js';
 import { toOptions } from './arguments.js';
+import { globHints } from './find-hints.js';
 import { defineTool, IGNORING_WALK_ARGS, PAGE_ARGS } from './tool.js';
 
 const MOST_CONTEXT = 100;
+/** For a row's number and marks, and the words around a cursor. */
+const PAGING_BYTES = 170;
+const LEAST_PART_BYTES = 40;
+const SPLIT_LINES = 'A line too long for one reply goes on after "…".';
 
-/** `key` is the file's path, and `rank` the line's number. */
+/** `key` is the file's path, and `rank` the line's number, with a fraction for the later parts of a line. */
 type Row = Position & { count: number; found?: FoundLine };
 
 export const searchTool = defineTool({
@@ -58,9 +64,34 @@ export const searchTool = defineTool({
     const closingNotes = result.hasMore
       ? [`Stopped at limit (${limit}); there are more matches. Raise limit, or narrow with path or glob.`]
       : [];
-    return { ...pageOfAll(context, rows, layoutFor(options, context), { notes, closingNotes }), isMiss };
+    const room = roomBeside(context, [...notes, SPLIT_LINES]) - PAGING_BYTES;
+    const parts = rows.flatMap((row) => inParts(row, room));
+    if (parts.length > rows.length) notes.push(SPLIT_LINES);
+    return { ...pageOfAll(context, parts, layoutFor(options, context), { notes, closingNotes }), isMiss };
   },
 });
+
+/** A line that no page could hold goes on in further rows with the same number, so its match is never lost. */
+function inParts(row: Row, room: number): Row[] {
+  const { key, found } = row;
+  if (!found || room === Number.POSITIVE_INFINITY) return [row];
+  // The path is in the heading, and again in the cursor, as base64.
+  const most = room - wireSize(forLine(key)) - Math.ceil((wireSize(key) * 4) / 3);
+  if (most < LEAST_PART_BYTES || wireSize(printable(found.text)) <= most) return [row];
+  const texts = [''];
+  let size = 0;
+  for (const character of found.text) {
+    const cost = wireSize(printable(character));
+    if (size + cost > most) {
+      texts[texts.length - 1] += '…';
+      texts.push('…');
+      size = 0;
+    }
+    texts[texts.length - 1] += character;
+    size += cost;
+  }
+  return texts.map((text, at) => ({ ...row, rank: found.line + at / texts.length, found: { ...found, text } }));
+}
 
 function layoutFor({ output, context: around }: SearchOptions, context: Context): Layout<Row> {
   if (context.terminal?.rawPaths) return RAW_PATHS;
@@ -69,7 +100,7 @@ function layoutFor({ output, context: around }: SearchOptions, context: Context)
     row({ key, count, found }, previous) {
       if (!found) return `${forLine(key)}${output === 'count' ? `:${count}` : ''}\n`;
       const heading = previous?.key === key ? '' : `${previous ? '\n' : ''}${paint('l', forLine(key))}\n`;
-      const gap = around && previous?.key === key && previous.rank + 1 < found.line ? '--\n' : '';
+      const gap = around && previous?.key === key && Math.floor(previous.rank) + 1 < found.line ? '--\n' : '';
       return `${heading}${gap}${found.line}${found.isMatch ? ':' : '-'}${printable(found.text)}\n`;
     },
   };
@@ -80,10 +111,10 @@ function ownNotes({ call }: Context, options: SearchOptions, result: SearchResul
   if (cutCount > 0) return [`Cut ${counted(cutCount, 'very long line')} at "…". read_file gives a whole line.`];
   if (rows.length > 0 || call.timeout) return [];
   if (result.searchedCount === 0 && options.glob !== undefined)
-    return ['No file matches glob, so nothing was searched.'];
-  if (result.binaryCount > 0) return [`Did not search ${counted(result.binaryCount, 'binary file')}.`];
+    return ['No file matches glob, so nothing was searched.', ...globHints(options.glob)];
+  const notes = result.binaryCount > 0 ? [`Did not search ${counted(result.binaryCount, 'binary file')}.`] : [];
   const looksLikeCode = !options.literal && /\w\(.*\)|\w\[.*\]|\$[\w{]|\w\+\+|\?\./.test(options.pattern);
-  return looksLikeCode
-    ? ['pattern was read as a regular expression. To search for it as it is, pass literal: true.']
-    : [];
+  if (looksLikeCode)
+    notes.push('pattern was read as a regular expression. To search for it as it is, pass literal: true.');
+  return notes;
 }

@@ -1,7 +1,7 @@
 import { forJson, forLine } from '../base/escapes.js';
 import { type Usage, type UsageRow, usage } from '../queries/usage.js';
 import type { Slice, Stretch } from '../queries/window.js';
-import { painter } from '../reply/context.js';
+import { otherRootsNotes, painter } from '../reply/context.js';
 import { sizeText } from '../reply/format.js';
 import { type Layout, pageOfSource } from '../reply/page.js';
 import { windowForApp, withTreemap } from '../treemap/app.js';
@@ -45,7 +45,8 @@ export const usageTool = defineTool({
     };
     const fetch = async (): Promise<Slice<UsageRow>> => result;
     const layout = wantsJson(args) ? jsonLayout(result) : text;
-    const answer = await pageOfSource(context, { fetch, isInPathOrder: false }, layout);
+    const explain = async (): Promise<string[]> => otherRootsNotes(context, args.path);
+    const answer = await pageOfSource(context, { fetch, explain, isInPathOrder: false }, layout);
     return largest ? withTreemap(answer, context, largest, args.apparent_size) : answer;
   },
 });

@@ -46,9 +46,18 @@ describe.each(SIDES)('text however it was saved, on the %s side', (side) => {
     );
   });
 
+  test('a replacement character that is really in the file needs no note', async () => {
+    const path = `${makeTree({ f: 'a \ufffd\n' })}/f`;
+    expect((await server.call('read_file', { path })).texts).toEqual(['1\ta \ufffd\n']);
+  });
+
   test('bytes that are not UTF-8 spoil only themselves', async () => {
     const path = `${makeTree({ f: Buffer.from('caf\xe9 hit\nnext\n', 'latin1') })}/f`;
-    expect((await server.call('read_file', { path })).text).toBe('1\tcaf\ufffd hit\n2\tnext\n');
+    expect((await server.call('read_file', { path })).texts).toEqual([
+      '1\tcaf\ufffd hit\n2\tnext\n',
+      expect.stringContaining('Latin-1'),
+    ]);
+    expect((await server.call('read_file', { path, start_line: 2 })).note).toBeUndefined();
     expect((await server.call('search_text', { path, pattern: 'hit' })).text).toBe(`${path}\n1:caf\ufffd hit\n`);
   });
 });
