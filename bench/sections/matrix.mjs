@@ -56,7 +56,14 @@ export default async function matrix() {
     for (const call of CALLS) {
       const cells = [];
       for (const root of Object.values(trees)) {
-        cells.push(await timesFor(root, side, call, output('find', root, '-type', 'f', '-size', '-6c', '-print', '-quit').trim()));
+        cells.push(
+          await timesFor(
+            root,
+            side,
+            call,
+            output('find', root, '-type', 'f', '-size', '-6c', '-print', '-quit').trim(),
+          ),
+        );
       }
       row(`\`${call[0]}\``, ...cells);
     }

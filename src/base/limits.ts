@@ -8,6 +8,8 @@ export const LIMITS = {
   listLength: 256,
   pathLength: 65_536,
   depth: 4096,
+  /** For an answer that nests, which is built by recursion. */
+  nestedDepth: 2048,
   symlinkHops: 40,
   ignoreFileBytes: 4 * 1024 * 1024,
   requestBytes: 1024 * 1024,

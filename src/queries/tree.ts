@@ -1,5 +1,6 @@
 import { type Bytes, compareBytes, isAscii, toText } from '../base/bytes.js';
 import { countEntries, forEachEntry } from '../base/entries.js';
+import { LIMITS } from '../base/limits.js';
 import type { Call } from '../walk/call.js';
 import { Walk, type WalkOptions } from '../walk/walk.js';
 import { folderStartOf, requireReadable } from './starts.js';
@@ -29,6 +30,7 @@ export async function tree(call: Call, options: TreeOptions, mostBytes = Number.
   let bytes = 0;
   const walk: Walk<TreeNode> = new Walk<TreeNode>(call, options, {
     entersSystemFolders: true,
+    depthLimit: LIMITS.nestedDepth,
     // Folders on the deepest level are still listed, for their count.
     isStillWanted: ({ depth }) => depth <= deepest,
     visit(directory) {

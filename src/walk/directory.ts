@@ -32,8 +32,17 @@ export class Directory<State> {
 
   /** Below the start, with a trailing slash; empty for the start. Built only if someone asks. */
   get path(): Bytes {
-    this.knownPath ??= `${(this.parent as Directory<State>).path}${this.folder.name}/`;
-    return this.knownPath;
+    if (this.knownPath !== undefined) return this.knownPath;
+    // A loop, since a tree can be deeper than the stack.
+    const unbuilt: Directory<State>[] = [];
+    let above: Directory<State> = this;
+    for (; above.knownPath === undefined; above = above.parent as Directory<State>) unbuilt.push(above);
+    let path = above.knownPath;
+    for (const directory of unbuilt.reverse()) {
+      path += `${directory.folder.name}/`;
+      directory.knownPath = path;
+    }
+    return path;
   }
 
   get real(): Bytes {

@@ -45,6 +45,7 @@ export interface Visitor<State> {
   /** Load the ignore rules into each scope, but hide nothing. */
   keepsIgnored?: boolean;
   entersSystemFolders?: boolean;
+  depthLimit?: number;
 }
 
 export class Walk<State> {
@@ -219,9 +220,10 @@ export class Walk<State> {
     const isIgnored = this.visitor.keepsIgnored === true && parent.scope.ignores(folder.name, true);
     const scope = parent.scope.descend(folder.name, isIgnored);
     const directory = new Directory(parent.start, parent, folder, parent.depth + 1, scope, state);
-    if (directory.depth <= LIMITS.depth) this.pending.push(directory);
+    const { depthLimit = LIMITS.depth } = this.visitor;
+    if (directory.depth <= depthLimit) this.pending.push(directory);
     else {
-      const reason = `deeper than ${LIMITS.depth} levels`;
+      const reason = `deeper than ${depthLimit} levels`;
       this.call.omissions.unreadable.add(directory.shown, reason);
       this.visitor.unreadable?.(directory, reason);
     }

@@ -84,6 +84,10 @@ describe('limits', () => {
         { cwd: `${root}/deep` },
       );
       expect((await server.call('files/find', { path: 'deep', type: 'f' })).note).toContain('deeper than 4096 levels');
+      for (const tool of ['directory_overview', 'directory_tree', 'disks/usage']) {
+        expect((await server.call(tool, { path: 'deep' })).isError, tool).toBe(false);
+      }
+      expect((await server.call('directory_overview', { path: 'deep' })).note).toContain('deeper than 2048 levels');
       const pages = await server.pages('files/find', {
         path: `deep${'/d'.repeat(500)}`,
         max_depth: 1,

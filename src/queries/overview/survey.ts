@@ -1,5 +1,6 @@
 import type { Bytes } from '../../base/bytes.js';
 import { type Entries, filterEntries, forEachEntry } from '../../base/entries.js';
+import { LIMITS } from '../../base/limits.js';
 import { extensionOf } from '../../filters/type.js';
 import type { Call } from '../../walk/call.js';
 import { Walk, type WalkOptions } from '../../walk/walk.js';
@@ -38,6 +39,7 @@ export async function survey(call: Call, options: OverviewOptions): Promise<Surv
     call,
     { ...options, gitignore: options.gitignore ?? true },
     {
+      depthLimit: LIMITS.nestedDepth,
       visit(directory) {
         const node = directory.state;
         node.own = filterEntries(directory.entries, (_, type) => type !== 'd');
