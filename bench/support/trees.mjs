@@ -59,8 +59,9 @@ function grow(root, random, entries, fill) {
 export function sourceTree(entries) {
   return once(`tree-${entries}`, (root, random) =>
     grow(root, random, entries, (path) => {
-      const file = fs.openSync(path, 'w');
-      if (random(4) === 0) fs.ftruncateSync(file, random(500) ? random(50_000) : random(50_000_000));
+      const size = random(4) ? 0 : random(500) ? random(50_000) : random(50_000_000);
+      const file = fs.openSync(size > 50_000 ? `${path}.bin` : path, 'w');
+      fs.ftruncateSync(file, size);
       if (random(10) === 0) fs.futimesSync(file, 0, Date.now() / 1000 - random(2000 * DAY_SECONDS));
       fs.closeSync(file);
     }),
