@@ -1,5 +1,6 @@
 // The entry point of an engine process: it runs one account's calls, and ends when the server does.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { homeDirectory } from '../../access/policy.js';
 import type { Bytes } from '../../base/bytes.js';
 import { messageOf, toSentError } from '../../base/errors.js';
@@ -80,6 +81,8 @@ function isStuck(engine: Engine, result: ToolResult): boolean {
 }
 
 async function main(): Promise<void> {
+  // The roomy heap that the server asked for is for this thread. Others keep nothing, and would only hoard garbage.
+  setFlagsFromString('--min-semi-space-size=0 --initial-old-space-size=0');
   const warn = (message: string): void => send({ kind: 'warning', message });
   const engine = new Engine({ ...setup, survivesHangs: true, warn });
   if (setup.account) {

@@ -46,7 +46,7 @@ export class EngineProcess {
       // Electron hosts run their own binary as Node only when told to.
       env: { ...Object.fromEntries(PASSED_ON.map((name) => [name, process.env[name]])), ELECTRON_RUN_AS_NODE: '1' },
       // A first walk keeps most of what it allocates, so collecting early only wastes time.
-      execArgv: ['--min-semi-space-size=4', '--initial-old-space-size=128', '--no-parallel-scavenge'],
+      execArgv: ['--min-semi-space-size=5', '--initial-old-space-size=128', '--no-parallel-scavenge'],
       serialization: 'advanced',
       // Its own process group, so that one signal ends ripgrep too, and Ctrl-C reaches only the server.
       detached: process.platform !== 'win32',
