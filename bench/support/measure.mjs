@@ -36,6 +36,8 @@ export async function msOf(action) {
 export function output(command, ...args) {
   const { stdout, error } = spawnSync(command, args, {
     encoding: 'utf8',
+    // Settings such as NODE_EXTRA_CA_CERTS add a constant to every Node start, which would flatter the ratios.
+    env: { PATH: process.env.PATH, LC_ALL: 'C.UTF-8' },
     maxBuffer: 2 ** 30,
     stdio: ['ignore', 'pipe', 'ignore'],
   });
