@@ -59,7 +59,8 @@ export async function knownTree(path) {
       '-o',
       database,
     );
-  await withServer([path], async (server) => {
+  // An answer from a real tree may be long, and is checked whole.
+  await withServer([path, '--max-reply', '0'], async (server) => {
     await learn(server);
     const names = await nameSearches(server, path, { plocate: (glob) => ['-d', database, '-b', glob] });
     faster('Name search, with watches', names.ours, 'fd', names.fd, 20);

@@ -10,6 +10,8 @@ export interface NameMatcher {
   test(name: Bytes): boolean;
   /** Text that the packed entry of every matching name contains; may be empty. */
   needle: string;
+  /** In place of the needle when case is ignored: found in any packed entries that hold a matching name. */
+  sieve?: RegExp;
 }
 
 export interface NameSyntax {
@@ -30,7 +32,14 @@ export function compileName(pattern: Bytes, syntax: NameSyntax = {}): NameMatche
     return { test: literalTest(literals.map(asBytes)), needle };
   }
   const expression = new RegExp(sourceOf(pieces), syntax.ignoreCase ? 'isu' : 'su');
-  return { test: (name) => expression.test(syntax.git ? name : toText(name)), needle };
+  const sieve = syntax.ignoreCase ? caselessSieve(longestLiteral(pieces)) : undefined;
+  return { test: (name) => expression.test(syntax.git ? name : toText(name)), needle, sieve };
+}
+
+function caselessSieve(literal: string): RegExp {
+  const ascii = literal.split(/[^\x00-\x7f]+/).reduce((best, run) => (run.length > best.length ? run : best));
+  // The Kelvin sign and the long s are the only other characters that equal an ASCII letter.
+  return new RegExp(`${ascii.replace(/[^\w\0]/g, '\\$&')}|\\xe2\\x84\\xaa|\\xc5\\xbf`, 'i');
 }
 
 function splitAtStars(pattern: string[], syntax: NameSyntax): Token[][] {

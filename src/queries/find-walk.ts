@@ -79,6 +79,7 @@ class Finder implements Visitor<State> {
     const { entries, state } = directory;
     if (state.isCandidate && directory.isEmpty) this.offerEmptyFolder(directory);
     if (directory.depth >= this.filter.maxDepth || (state.glob && !state.glob.mayMatchAny(entries))) return;
+    if (this.filter.name?.sieve?.test(entries) === false) return;
     this.matches = this.takesAll ? entries : '';
     this.glob = state.glob;
     if (this.needle !== '') forEachEntryWith(entries, this.needle, this.collect);
@@ -97,7 +98,9 @@ class Finder implements Visitor<State> {
   }
 
   mayWantAny({ state }: Directory<State>, entries: Entries): boolean {
-    return state.isCandidate || (entries.includes(this.needle) && (state.glob?.mayMatchAnyBelow(entries) ?? true));
+    if (state.isCandidate) return true;
+    const mayHaveName = entries.includes(this.needle) && (this.filter.name?.sieve?.test(entries) ?? true);
+    return mayHaveName && (state.glob?.mayMatchAnyBelow(entries) ?? true);
   }
 
   isStillWanted(directory: Directory<State>): boolean {
