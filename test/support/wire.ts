@@ -1,5 +1,4 @@
 import { spawn } from 'node:child_process';
-import { createInterface } from 'node:readline';
 import { onTestFinished } from 'vitest';
 import { BIN, MODERN, toReply } from './server.js';
 
@@ -12,9 +11,15 @@ export async function wireServer(args, { era = 'legacy', env = {} } = {}) {
   onTestFinished(() => void child.stdin.end());
   const lines = [];
   const waiting = new Map();
-  createInterface({ input: child.stdout }).on('line', (line) => {
-    lines.push(line);
-    waiting.get(JSON.parse(line).id)?.(line);
+  let unfinished = '';
+  // Not readline, which from Node 24 also ends a line at U+2028.
+  child.stdout.setEncoding('utf8').on('data', (chunk) => {
+    const finished = (unfinished + chunk).split('\n');
+    unfinished = finished.pop();
+    for (const line of finished) {
+      lines.push(line);
+      waiting.get(JSON.parse(line).id)?.(line);
+    }
   });
   const clientInfo = { name: 'test', version: '0' };
   const envelope = {
