@@ -32,6 +32,7 @@ export async function withTextFiles(
     'openTextFiles',
     files.map(({ real }) => real),
   );
+  let closing: Promise<void>;
   try {
     const opened: OpenFile[] = [];
     const binary: SearchFile[] = [];
@@ -43,7 +44,7 @@ export async function withTextFiles(
     await use(opened, binary);
   } finally {
     // Also after a timeout or a cancellation, whenever the files do get opened.
-    const closing = opening.then((results) =>
+    closing = opening.then((results) =>
       call.start(
         'closeFiles',
         results.filter((one) => typeof one === 'number'),
@@ -53,6 +54,8 @@ export async function withTextFiles(
     // Not after `closing`, which on a frozen mount never ends.
     setImmediate(release);
   }
+  // A program may close the engine as soon as it has its answer.
+  await call.wait(closing);
 }
 
 /** Waits until `count` more files may be opened. The result gives the room back. */
